@@ -1,0 +1,13 @@
+find_package(tomlplusplus REQUIRED)
+find_package(PNG REQUIRED)
+pkg_check_modules(stb REQUIRED stb)
+
+file(GLOB sources CONFIGURE_DEPENDS assets/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
+
+add_library(spindrift STATIC ${sources})
+add_library(spindrift::spindrift ALIAS spindrift)
+target_include_directories(spindrift PUBLIC include)
+target_include_directories(spindrift SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+target_link_libraries(spindrift
+  PUBLIC glm::glm
+  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG)

@@ -1,0 +1,129 @@
+// Runs a scene on a GPU or on the CPU. The state is the same on either, bit for bit.
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "spindrift/frame.h"
+#include "spindrift/scene.h"
+
+struct CUstream_st;
+
+namespace spindrift {
+
+enum class DeviceKind : uint8_t { automatic, cpu, cuda };
+
+struct Options {
+  DeviceKind device = DeviceKind::automatic;
+  int cuda_device = 0;
+  CUstream_st* stream = nullptr;  // all work is enqueued on it
+  int threads = 0;                // on the CPU; 0 for all
+  int vector_bits = 0;            // on the CPU: 128, 256 or 512; 0 for the widest
+};
+
+/// The device that these options open, such as "cuda:0 (NVIDIA H100)". Throws with the cause if they open none.
+std::string describe_device(const Options& options);
+
+/// The bytes a second, read and written, of a large copy within that device's memory.
+double measure_copy_bandwidth(const Options& options);
+
+/// What a scene needs on its device. Working it out allocates nothing large.
+struct Footprint {
+  std::vector<int64_t> slots;  // for each emitter
+  size_t state_bytes = 0;
+  size_t drawing_bytes = 0;  // more, if it is drawn
+};
+Footprint footprint_of(const Scene& scene);
+
+/// A total is empty if it depends on history that a jump skipped.
+struct Census {
+  struct Count {
+    int64_t alive = 0;
+    std::optional<int64_t> born;
+    /// Particles removed because their position or velocity ran off to infinity.
+    std::optional<int64_t> dropped;
+    /// Collisions of this emitter's particles that came after a sub-emitter's `max_events`.
+    std::optional<int64_t> events_past_limit;
+  };
+
+  Count total;
+  std::vector<Count> emitters;  // in the scene's order
+};
+
+struct ParticleState {
+  int emitter;  // its place in the scene
+  uint64_t id;
+  vec3 position;
+  vec3 velocity;
+  float age;
+  float lifetime;
+  float size;
+  float rotation;   // degrees
+  glm::vec4 color;  // linear, with straight alpha
+  int frame;
+  int next_frame;
+  float blend;
+};
+
+struct StageTime {
+  std::string_view name;
+  double milliseconds;
+};
+
+class Simulation {
+ public:
+  /// Allocates all that stepping needs, and stands at time 0. Throws InputError if the scene is not valid or does not
+  /// fit.
+  explicit Simulation(Scene scene, const Options& options = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  const Scene& scene() const;
+  /// As given, with the device and the threads that the defaults chose.
+  const Options& options() const;
+  double time() const;
+
+  /// Goes to any time, forwards or back. A time between steps is shown as a partial step and never stored,
+  /// so the way there makes no difference. This only enqueues work.
+  void advance_to(double seconds);
+  /// The same, and writes what there is to draw in the same pass.
+  void advance_to(double seconds, const FrameTarget& target);
+  /// The time of the whole step that is `steps` after the present one.
+  double time_after(int64_t steps) const;
+
+  /// `check` is called now and then during a long advance or export, and may throw to end it. An advance
+  /// that is ended leaves the simulation needing another before it is read.
+  void on_long_work(std::function<void()> check);
+
+  const FrameLayout& frame_layout() const;
+  /// Memory of the right size and on the right device to be a FrameTarget's, which the simulation keeps.
+  std::span<std::byte> own_frame_memory();
+
+  // These wait for the device.
+  void wait();
+  Census census();
+  /// Of the whole state at the last whole step.
+  uint64_t hash();
+  /// Hands over the live particles in pieces, in the order of emitter and id.
+  void read_particles(const std::function<void(std::span<const ParticleState>)>& take);
+  std::vector<ParticleState> read_particles();
+  /// Copies from the device's memory to the host's.
+  void download(std::span<const std::byte> from, std::byte* to);
+
+  /// The bytes that one step and its draw records must read and write, with the particles as they are now.
+  size_t bytes_moved_by_frame();
+  /// Runs `work`, and returns how long the device took over each stage of it, in order.
+  std::vector<StageTime> time_stages(const std::function<void()>& work);
+  /// Runs `work` that many times with no wait between, and returns how long the device took over each.
+  std::vector<double> time_each(int times, const std::function<void()>& work);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,251 @@
+#include "host/program/layout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "host/scene/keys.h"
+#include "host/scene/limits.h"
+#include "kernels/particles/records.h"
+#include "spindrift/simulation.h"
+
+namespace spindrift {
+namespace {
+
+using kernels::Features;
+using kernels::kChunkSize;
+using kernels::Step;
+
+constexpr double kMaxSlots = 4e9;  // a slot's number fits in 32 bits
+constexpr Step kMaxLifeSteps = Step{1} << 30;
+constexpr Step kEndlessSteps = Step{1} << 36;
+/// With values and lifetimes under this, the strongest pull over the longest life stays far within a float.
+constexpr double kTameLimit = 1e6;
+
+KeyPath key_of_births(const Scene& scene, size_t index) {
+  const Emitter& emitter = scene.emitters[index];
+  if (emitter.parent) return emitter_key(index) / "parent";
+  double in_bursts = 0;
+  for (const Burst& burst : emitter.bursts) in_bursts += static_cast<double>(burst.count);
+  return emitter_key(index) / (in_bursts > emitter.rate.value && emitter.rate.keys.empty() ? "bursts" : "rate");
+}
+
+Step life_steps(const Scene& scene, size_t index) {
+  const double seconds = scene.emitters[index].lifetime.max;
+  if (std::isinf(seconds)) return kEndlessSteps;
+  const double steps = seconds * scene.simulation.steps_per_second;
+  if (steps > kMaxLifeSteps) {
+    throw key_error(scene, emitter_key(index) / "lifetime",
+                    fmt::format("is longer than the limit of {} steps", kMaxLifeSteps));
+  }
+  return static_cast<Step>(steps * (1 + 1e-6)) + 1;  // kernels round a lifetime to a float
+}
+
+int max_events_of(const Parent& link, const Emitter& parent) {
+  if (link.on == Trigger::death) return 1;
+  if (link.on == Trigger::collision) return link.max_events.value_or(1);
+  const double in_a_life = std::min(std::ceil(link.rate.value() * parent.lifetime.max), 2e9);
+  return static_cast<int>(std::min<double>(in_a_life, link.max_events.value_or(std::numeric_limits<int>::max())));
+}
+
+bool is_common(const auto& /*any other kind*/) { return false; }
+bool is_common(const Gravity& gravity) { return gravity.acceleration.keys.empty(); }
+bool is_common(const Drag& drag) { return drag.strength.keys.empty() && drag.wind.keys.empty(); }
+bool is_common(const Noise& /*noise*/) { return true; }
+bool is_common(const Attractor& pull) {
+  return pull.position.keys.empty() && pull.strength.keys.empty() && pull.horizon == 0;
+}
+bool is_common(const Vortex& swirl) {
+  return swirl.position.keys.empty() && swirl.strength.keys.empty() && swirl.pull.keys.empty();
+}
+
+bool has_common_surroundings(const Scene& scene, const Emitter& emitter) {
+  int attractors = 0;
+  int vortices = 0;
+  int planes = 0;
+  for (const Force& force : scene.forces) {
+    if (!reaches(force.emitters, emitter)) continue;
+    if (force.falloff || !std::visit([](const auto& kind) { return is_common(kind); }, force.kind)) return false;
+    attractors += std::holds_alternative<Attractor>(force.kind) ? 1 : 0;
+    vortices += std::holds_alternative<Vortex>(force.kind) ? 1 : 0;
+  }
+  for (const Collider& collider : scene.colliders) {
+    if (!reaches(collider.emitters, emitter)) continue;
+    if (!std::holds_alternative<PlaneCollider>(collider.kind) || !collider.position.keys.empty() ||
+        !collider.rotation.keys.empty())
+      return false;
+    ++planes;
+  }
+  return std::max({attractors, vortices, planes}) <= 1;
+}
+
+template <class Key>
+std::vector<size_t> order_by(size_t count, Key key) {
+  std::vector<size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, key);
+  return order;
+}
+
+}  // namespace
+
+Layout::Layout(const Scene& scene) : emitters(scene.emitters.size()) {
+  tame = largest_physical_value(scene) <= kTameLimit;
+  for (const Emitter& emitter : scene.emitters) {
+    timetables.emplace_back(emitter, scene.simulation.steps_per_second);
+    tame = tame && emitter.lifetime.max <= kTameLimit;
+  }
+  link_families(scene);
+  size_rings(scene);
+  place_chunks(scene);
+  place_batches(scene);
+}
+
+void Layout::link_families(const Scene& scene) {
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    if (const auto& link = scene.emitters[index].parent) {
+      const size_t parent = find_named(scene.emitters, link->emitter).value();
+      emitters[index].parent = static_cast<int>(parent);
+      emitters[index].max_events = max_events_of(*link, scene.emitters[parent]);
+      emitters[index].features = emitters[parent].features = Features::family;
+    }
+  }
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    EmitterLayout& emitter = emitters[index];
+    emitter.traced = emitter.features == Features::family || !tame;
+    double descendants = 1;
+    Step steps = 0;
+    for (auto member = static_cast<int>(index); member >= 0; member = emitters[member].parent) {
+      steps += life_steps(scene, member);
+      emitters[member].family_steps = std::max(emitters[member].family_steps, steps);
+      emitter.root = member;
+      if (const auto& link = scene.emitters[member].parent) {
+        descendants *= 1.0 * emitters[member].max_events * link->count;
+        ++emitter.generation;
+      }
+    }
+    emitter.descendants = static_cast<int64_t>(std::min(descendants, kMaxSlots));
+    if (std::isinf(scene.emitters[index].lifetime.max) && timetables[emitter.root].total() == Timetable::kEndless) {
+      throw key_error(scene, emitter_key(index) / "lifetime", "inf needs the births to end; set stop, or use bursts");
+    }
+  }
+}
+
+void Layout::size_rings(const Scene& scene) {
+  history_pass_steps = kernels::kMaxPassSteps;
+  double slots = 0;
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    // A whole family turns with its root, so that an event's entry and its children's slots follow from the id.
+    const EmitterLayout& root = emitters[emitters[index].root];
+    const Timetable& timetable = timetables[emitters[index].root];
+    const Step margin = root.traced ? std::clamp<Step>(root.family_steps / 4, 1, kernels::kMaxPassSteps) : 0;
+    const double births =
+        timetable.most_births_within(static_cast<double>(kernels::end_of(root.family_steps + margin + 1)));
+    const bool holds_all = births >= static_cast<double>(timetable.total());
+    if (root.traced && !holds_all) history_pass_steps = std::min(history_pass_steps, static_cast<int>(margin));
+
+    const double ring = std::max(std::ceil(births / kChunkSize) + (holds_all ? 0 : 1), 1.0) *
+                        static_cast<double>(emitters[index].descendants);
+    slots += ring * kChunkSize;
+    if (slots > kMaxSlots) {
+      throw key_error(
+          scene, key_of_births(scene, index),
+          fmt::format("needs room for {:.3g} particles ({}), and the limit is {:g}; lower it or the lifetime", slots,
+                      describe_bytes(slots * sizeof(kernels::Chunk) / kChunkSize), kMaxSlots));
+    }
+    emitters[index].ring = static_cast<int>(ring);
+  }
+}
+
+void Layout::place_chunks(const Scene& scene) {
+  // A launch of its own is worth it for an emitter that is large, or nearly alone.
+  constexpr int kLargeRing = 100000 / kChunkSize;
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    EmitterLayout& emitter = emitters[index];
+    const bool earns_launch = emitter.features == Features::all && (emitter.ring >= kLargeRing || emitters.size() <= 2);
+    if (earns_launch && has_common_surroundings(scene, scene.emitters[index])) emitter.features = Features::common;
+  }
+
+  const auto wave_of = [&](size_t index) {
+    return static_cast<int>(emitters[index].features) + emitters[index].generation;
+  };
+  int last_wave = -1;
+  for (const size_t index : order_by(emitters.size(), wave_of)) {
+    if (std::exchange(last_wave, wave_of(index)) != wave_of(index) || emitters[index].features == Features::common) {
+      waves.push_back({chunks, 0, emitters[index].features, static_cast<int>(index)});
+    }
+    emitters[index].first_chunk = chunks;
+    waves.back().chunks += emitters[index].ring;
+    chunks += emitters[index].ring;
+  }
+}
+
+void Layout::place_batches(const Scene& scene) {
+  frame.batch_size = kChunkSize;
+  frame.header_words = kernels::Batches::kHeaderWords;
+  frame.planes = kernels::Batches::kRecordPlanes;
+  int batches = 0;
+  for (const size_t index : order_by(emitters.size(), [&](size_t entry) { return scene.emitters[entry].name; })) {
+    const Emitter& emitter = scene.emitters[index];
+    emitters[index].first_batch = std::exchange(batches, batches + emitters[index].ring);
+    frame.sprites.batches += emitters[index].ring;
+    frame.sprites.sorted |= emitter.blend != Blend::additive;
+    if (emitter.align != Align::camera) frame.planes = kernels::Batches::kRecordPlanes + 3;
+  }
+  frame.bytes = batches * frame.batch_bytes();
+}
+
+int64_t Layout::events_of(size_t emitter) const {
+  const EmitterLayout& child = emitters[emitter];
+  return child.parent < 0 ? 0 : int64_t{emitters[child.parent].ring} * kChunkSize * child.max_events;
+}
+
+size_t Layout::state_bytes() const {
+  size_t bytes = chunks * (sizeof(kernels::Chunk) + sizeof(kernels::ChunkHeader));
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    bytes += events_of(index) * (sizeof(kernels::Tick) + sizeof(kernels::Particle));
+  }
+  return bytes;
+}
+
+size_t Layout::drawing_bytes() const {
+  const size_t sorting = frame.bytes + frame.sprites.batches * kChunkSize * 4 * sizeof(uint32_t);
+  return frame.bytes + (frame.sprites.sorted ? sorting : 0);
+}
+
+bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter& emitter) {
+  return !names || std::ranges::find(*names, emitter.name) != names->end();
+}
+
+void require_memory(const Scene& scene, const Layout& layout, size_t needed, size_t available,
+                    std::string_view device) {
+  if (needed <= available) return;
+  const std::string problem =
+      fmt::format("the scene needs {} of memory, and {} has {} free", describe_bytes(static_cast<double>(needed)),
+                  device, describe_bytes(static_cast<double>(available)));
+  if (layout.emitters.empty()) throw InputError(problem);
+  const auto largest = std::ranges::max_element(layout.emitters, {}, &EmitterLayout::ring);
+  throw key_error(scene, key_of_births(scene, largest - layout.emitters.begin()),
+                  problem + "; lower this, or use --count");
+}
+
+std::string describe_bytes(double bytes) {
+  for (const char* unit : {"bytes", "kB", "MB", "GB"}) {
+    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+    bytes /= 1000;
+  }
+  return fmt::format("{:.3g} TB", bytes);
+}
+
+Footprint footprint_of(const Scene& scene) {
+  validate(scene);
+  const Layout layout(scene);
+  Footprint footprint{{}, layout.state_bytes(), layout.drawing_bytes()};
+  for (const EmitterLayout& emitter : layout.emitters) footprint.slots.push_back(int64_t{emitter.ring} * kChunkSize);
+  return footprint;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,69 @@
+// Works out from a scene how much room each emitter needs, so that no particle is ever dropped for lack of it.
+#pragma once
+
+#include "host/program/timetable.h"
+#include "kernels/particles/features.h"
+#include "spindrift/frame.h"
+#include "spindrift/scene.h"
+
+namespace spindrift {
+
+struct EmitterLayout {
+  int parent = -1;
+  int root = 0;  // the first ancestor, or itself
+  int generation = 0;
+  int max_events = 0;       // from each particle of the parent
+  int64_t descendants = 1;  // ids for each of the root's
+  /// A particle and all that descend from it are dead this long after its birth.
+  kernels::Step family_steps = 0;
+  kernels::Features features = kernels::Features::all;
+  bool traced = false;
+  int ring = 0;
+  int first_chunk = 0;
+  int first_batch = 0;
+};
+
+/// Chunks that one launch covers: one common emitter, all the other unrelated ones, or one generation of families.
+struct Wave {
+  int first_chunk = 0;
+  int chunks = 0;
+  kernels::Features features{};
+  int first_emitter = 0;
+};
+
+struct Layout {
+  /// Throws InputError for a scene past a limit.
+  explicit Layout(const Scene& scene);
+
+  int64_t events_of(size_t emitter) const;
+  size_t state_bytes() const;
+  /// The records, and the room to sort them in.
+  size_t drawing_bytes() const;
+
+  std::vector<Timetable> timetables;
+  std::vector<EmitterLayout> emitters;
+  std::vector<Wave> waves;
+  FrameLayout frame;
+  int chunks = 0;
+  /// Nothing in the scene is large enough to carry a particle to infinity.
+  bool tame = true;
+  /// The longest pass in which the rings lose no traced particle.
+  int history_pass_steps = 0;
+
+ private:
+  void link_families(const Scene& scene);
+  void size_rings(const Scene& scene);
+  void place_chunks(const Scene& scene);
+  void place_batches(const Scene& scene);
+};
+
+/// Whether a force or collider with this `emitters` key acts on the emitter.
+bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter& emitter);
+
+/// Throws InputError, naming the key that asks for the most, if `needed` is more than `available`.
+void require_memory(const Scene& scene, const Layout& layout, size_t needed, size_t available, std::string_view device);
+
+/// Such as "1.5 GB".
+std::string describe_bytes(double bytes);
+
+}  // namespace spindrift

@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "host/program/lower.h"
+#include "host/scene/keys.h"
+
+namespace spindrift {
+namespace {
+
+/// Keeps the pull finite at the very centre, with no softening.
+constexpr float kLeastSquaredRadius = 1e-12F;
+
+class ForceLowering {
+ public:
+  ForceLowering(Arena& arena, const Force& source, uint64_t key) : arena_(arena), source_(source), key_(key) {}
+
+  Surroundings run() {
+    std::visit([this](const auto& kind) { lower(kind); }, source_.kind);
+    return result_;
+  }
+
+ private:
+  void lower(const Gravity& gravity) {
+    bind(force_.law.hold(kernels::Gravity{}).acceleration, gravity.acceleration);
+    emit();
+  }
+
+  void lower(const Drag& drag) {
+    auto& law = force_.law.hold(kernels::Drag{});
+    bind(law.strength, drag.strength);
+    bind(law.wind, drag.wind);
+    emit();
+  }
+
+  void lower(const Attractor& attractor) {
+    auto& law = force_.law.hold(kernels::Attractor{});
+    law.softening_squared = std::max(attractor.softening * attractor.softening, kLeastSquaredRadius);
+    bind(law.position, attractor.position);
+    bind(law.strength, attractor.strength);
+    emit(attractor.position);
+    if (attractor.horizon == 0) return;
+    // As a collider the horizon is swept, so the fastest particles cannot jump it.
+    result_.add(lower_collider(
+        arena_, {.kind = SphereCollider{attractor.horizon}, .position = attractor.position, .kill = true}));
+    result_.colliders.back().collider.surface.is_horizon = true;
+  }
+
+  void lower(const Vortex& vortex) {
+    auto& law = force_.law.hold(kernels::Vortex{});
+    law.axis = unit(vortex.axis);
+    law.core_squared = std::max(vortex.core * vortex.core, kLeastSquaredRadius);
+    bind(law.position, vortex.position);
+    bind(law.strength, vortex.strength);
+    bind(law.pull, vortex.pull);
+    emit(vortex.position);
+  }
+
+  void lower(const Noise& noise) {
+    for (int octave = 0; octave < noise.octaves; ++octave) {
+      const auto finer = static_cast<float>(1 << octave);
+      const auto seed = static_cast<uint32_t>(kernels::combine(key_, octave));
+      auto& law = force_.law.hold(kernels::Noise{0, 1 / finer, finer / noise.scale, noise.speed, seed, {}});
+      bind(law.strength, noise.strength);
+      emit();
+    }
+    result_.animated |= noise.speed > 0;
+  }
+
+  void lower(const SpeedLimit& limit) {
+    bind(force_.law.hold(kernels::SpeedLimit{}).speed, limit.speed);
+    emit();
+  }
+
+  /// Sets a member of the force in hand, now or at every step.
+  template <class T>
+  void bind(T& member, const Animated<T>& animated) {
+    member = animated.value;
+    if (animated.keys.empty()) return;
+    const auto offset = reinterpret_cast<char*>(&member) - reinterpret_cast<char*>(&force_);
+    bindings_.push_back({lower_track(arena_, animated), static_cast<int>(offset), std::is_same_v<T, vec3> ? 3 : 1});
+    result_.animated = true;
+  }
+
+  void emit(const Animated<vec3>& centre = {}) {
+    if (const auto& falloff = source_.falloff) {
+      force_.falloff.radius = falloff->radius;
+      force_.falloff.inverse_width = 1 / std::max(falloff->radius - falloff->inner_radius, kernels::kTiny);
+      bind(force_.falloff.position, falloff->position.value_or(centre));
+    }
+    result_.forces.push_back({force_, arena_.upload(std::exchange(bindings_, {}))});
+  }
+
+  Arena& arena_;
+  const Force& source_;
+  uint64_t key_;
+  kernels::Force force_;
+  std::vector<kernels::Binding> bindings_;
+  Surroundings result_;
+};
+
+void set_shape(kernels::Collider& collider, const PlaneCollider& plane) {
+  collider.shape.hold(kernels::HalfSpace{unit(plane.normal), 0});
+}
+
+void set_shape(kernels::Collider& collider, const SphereCollider& sphere) {
+  collider.shape.hold(kernels::Ball{{}, sphere.radius});
+  collider.extent = vec3(sphere.radius);
+}
+
+void set_shape(kernels::Collider& collider, const BoxCollider& box) {
+  collider.extent = box.size / 2.0F;
+  if (box.inside) {
+    collider.shape.hold(kernels::Container{{collider.extent}});
+  } else {
+    collider.shape.hold(kernels::SolidBox{{collider.extent}});
+  }
+}
+
+void set_shape(kernels::Collider& collider, const CapsuleCollider& capsule) {
+  collider.shape.hold(kernels::Capsule{{}, capsule.radius, {}, capsule.height / 2 - capsule.radius});
+  collider.extent = vec3(capsule.height / 2);
+}
+
+}  // namespace
+
+void Surroundings::add(const Surroundings& more) {
+  forces.insert(forces.end(), more.forces.begin(), more.forces.end());
+  colliders.insert(colliders.end(), more.colliders.begin(), more.colliders.end());
+  animated |= more.animated;
+}
+
+Surroundings lower_force(Arena& arena, const Force& force, int64_t seed) {
+  return ForceLowering(arena, force, hash_text(seed, name_of(force))).run();
+}
+
+Surroundings lower_collider(Arena& arena, const Collider& collider) {
+  kernels::ColliderSource source{{}, {lower_track(arena, collider.position), lower_track(arena, collider.rotation)}};
+  std::visit([&](const auto& kind) { set_shape(source.collider, kind); }, collider.kind);
+  source.collider.surface = {collider.bounce, collider.friction, collider.kill, false, source.path.animated()};
+  return {{}, {source}, source.path.animated()};
+}
+
+}  // namespace spindrift

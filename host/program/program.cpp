@@ -1,0 +1,94 @@
+#include "host/program/program.h"
+
+#include <algorithm>
+
+#include "host/program/lower.h"
+
+namespace spindrift {
+namespace {
+
+/// A force or collider, lowered once for all the emitters that it acts on.
+struct Influence {
+  const std::optional<std::vector<std::string>>& names;
+  Surroundings lowered;
+};
+
+kernels::StepPlan* allocate_plans(Arena& arena, const Surroundings& surroundings) {
+  const size_t forces = surroundings.forces.size();
+  const size_t colliders = surroundings.colliders.size();
+  std::vector<kernels::StepPlan> plans(surroundings.animated ? kernels::kMaxPassSteps + 1 : 1);
+  for (kernels::StepPlan& plan : plans) {
+    plan.kicks = arena.allocate<kernels::Force>(forces);
+    plan.colliders = {arena.allocate<kernels::Collider>(colliders), static_cast<int>(colliders)};
+  }
+  return arena.upload_writable(plans).data;
+}
+
+kernels::Schedule upload_schedule(Arena& arena, const Timetable& timetable) {
+  kernels::Schedule schedule = timetable.schedule();
+  schedule.stream.knots = arena.upload(timetable.knots());
+  schedule.bursts = arena.upload(timetable.bursts());
+  return schedule;
+}
+
+kernels::EventLog allocate_log(Arena& arena, const Scene& scene, const Layout& layout, size_t child) {
+  const Parent& link = scene.emitters[child].parent.value();
+  static_assert(static_cast<int>(Trigger::trail) == static_cast<int>(kernels::EventLog::Trigger::trail));
+  return {.times = arena.allocate<kernels::Tick>(layout.events_of(child)),
+          .states = arena.allocate<kernels::Particle>(layout.events_of(child)),
+          .latest_passes = arena.allocate<kernels::Step>(layout.emitters[layout.emitters[child].parent].ring),
+          .trail_ticks = scene.simulation.steps_per_second * kernels::kTicksPerStep / link.rate.value_or(1),
+          .max_events = layout.emitters[child].max_events,
+          .children = link.count,
+          .trigger = static_cast<kernels::EventLog::Trigger>(link.on)};
+}
+
+}  // namespace
+
+Program::Program(kernels::Device& device, const Scene& scene, const Layout& layout)
+    : arena(device), emitters(scene.emitters.size()) {
+  const double steps_per_second = scene.simulation.steps_per_second;
+  std::vector<Influence> influences;
+  for (const Force& force : scene.forces)
+    influences.push_back({force.emitters, lower_force(arena, force, scene.simulation.seed)});
+  for (const Collider& collider : scene.colliders)
+    influences.push_back({collider.emitters, lower_collider(arena, collider)});
+
+  std::vector<std::vector<kernels::EventLog>> logs(emitters.size());
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    const Emitter& source = scene.emitters[index];
+    const EmitterLayout& place = layout.emitters[index];
+    kernels::Emitter& emitter = emitters[index];
+    emitter.key = hash_text(scene.simulation.seed, source.name);
+    emitter.steps_per_second = steps_per_second;
+    emitter.step_seconds = static_cast<float>(1 / steps_per_second);
+    const double spread = std::isinf(source.lifetime.max) ? 0 : source.lifetime.max - source.lifetime.min;
+    emitter.lifetime = {static_cast<float>(source.lifetime.min * steps_per_second),
+                        static_cast<float>(spread * steps_per_second)};
+    emitter.ring = place.ring;
+    emitter.first_chunk = place.first_chunk;
+    emitter.first_batch = place.first_batch;
+    emitter.traced = place.traced;
+    emitter.descendants = place.descendants;
+    emitter.schedule = upload_schedule(arena, layout.timetables[place.root]);
+    emitter.launch = lower_launch(arena, source);
+    emitter.style = lower_style(arena, source, steps_per_second);
+    emitter.style.material = index;
+
+    Surroundings surroundings;
+    for (const Influence& influence : influences) {
+      if (reaches(influence.names, source)) surroundings.add(influence.lowered);
+    }
+    std::ranges::stable_sort(surroundings.forces, {}, [](const auto& entry) { return entry.force.law.kind(); });
+    emitter.forces = arena.upload(surroundings.forces);
+    emitter.colliders = arena.upload(surroundings.colliders);
+    emitter.plans = allocate_plans(arena, surroundings);
+    emitter.animated = surroundings.animated;
+    animated |= surroundings.animated;
+    if (source.parent) emitter.source = logs[place.parent].emplace_back(allocate_log(arena, scene, layout, index));
+  }
+  for (size_t index = 0; index < emitters.size(); ++index) emitters[index].logs = arena.upload(logs[index]);
+  on_device = arena.upload(emitters).data;
+}
+
+}  // namespace spindrift

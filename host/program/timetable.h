@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/particles/schedule.h"
+#include "spindrift/emitter.h"
+
+namespace spindrift {
+
+/// An emitter's schedule of births, on the host.
+class Timetable {
+ public:
+  /// Ids are exact in a double up to here, and an emitter with no end has this many.
+  static constexpr int64_t kEndless = int64_t{1} << 53;
+
+  Timetable(const Emitter& emitter, double steps_per_second);
+
+  /// It points into this object.
+  kernels::Schedule schedule() const;
+  const std::vector<kernels::Stream::Knot>& knots() const { return knots_; }
+  const std::vector<kernels::Burst>& bursts() const { return bursts_; }
+
+  int64_t total() const { return total_; }
+  int64_t born_by(kernels::Tick tick) const { return schedule().born_by(tick); }
+  /// The first birth after `tick`, or kNever.
+  kernels::Tick next_birth(kernels::Tick tick) const;
+  /// No stretch of this many ticks has more births.
+  double most_births_within(double ticks) const;
+
+ private:
+  void add_stream(const Emitter& emitter, double ticks_per_second);
+
+  std::vector<kernels::Stream::Knot> knots_;
+  std::vector<kernels::Burst> bursts_;
+  bool loops_ = false;
+  int64_t stream_total_ = 0;
+  int64_t total_ = 0;
+};
+
+}  // namespace spindrift

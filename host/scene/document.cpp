@@ -1,0 +1,125 @@
+#include "host/scene/document.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "host/scene/keys.h"
+
+namespace spindrift {
+namespace {
+
+constexpr int kMaxKeyParts = 200;
+
+/// toml++ recurses once for each part of a dotted key, so a long one overflows the stack. This counts the
+/// dots of each line, all but the decimal points.
+void refuse_deep_keys(std::string_view text, const std::string& origin) {
+  const auto is_digit = [&](size_t at) {
+    return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
+  };
+  int line = 1;
+  int dots = 0;
+  bool word_has_dot = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '.') {
+      if (word_has_dot || !is_digit(at - 1) || !is_digit(at + 1)) ++dots;
+      word_has_dot = true;
+    } else if (text[at] == '\n') {
+      ++line;
+      dots = 0;
+    }
+    if (text[at] == '\n' || text[at] == ',' || text[at] == '=') word_has_dot = false;
+    if (dots > kMaxKeyParts) {
+      throw InputError(fmt::format("{}:{}: a key has more parts than the limit of {}", origin, line, kMaxKeyParts));
+    }
+  }
+}
+
+/// What an entry is called in the file, or by default.
+std::string entry_name(const toml::node& entry, std::string_view list) {
+  const toml::node_view view(entry);
+  return view["name"].value_or(lower_case(view["type"].value_or(list)));
+}
+
+/// Picks an entry by the name or number that `rest` starts with, and takes that off. Names may have dots.
+toml::node& pick_entry(toml::array& entries, std::string_view list, std::string_view& rest) {
+  std::vector<std::string> names;
+  std::string longest;
+  for (const toml::node& entry : entries) {
+    const std::string& name = names.emplace_back(entry_name(entry, list));
+    if (rest.starts_with(name + ".") && name.size() > longest.size()) longest = name;
+  }
+  const std::string_view word = longest.empty() ? rest.substr(0, rest.find('.')) : std::string_view(longest);
+  if (word.size() == rest.size())
+    throw InputError(fmt::format("name an entry and then its key, as in {}.NAME.KEY", list));
+  rest.remove_prefix(word.size() + 1);
+
+  const auto matches = std::ranges::count(names, word);
+  if (matches > 1) {
+    throw InputError(
+        fmt::format("{} entries are called \"{}\"; give each a name, or use its number from 0", matches, word));
+  }
+  if (matches == 1) return entries[std::ranges::find(names, word) - names.begin()];
+  size_t number = entries.size();
+  if (std::from_chars(word.begin(), word.end(), number).ptr == word.end() && number < entries.size())
+    return entries[number];
+  throw InputError(fmt::format("no {} is called \"{}\"; {}", list, word, suggest(word, names)));
+}
+
+void assign(toml::table& table, std::string_view key, const std::string& value) {
+  try {
+    toml::table parsed = toml::parse("value = " + value);
+    if (parsed.size() == 1) {
+      table.insert_or_assign(key, std::move(*parsed.get("value")));
+      return;
+    }
+  } catch (const toml::parse_error& error) {
+    if (value.starts_with('[') || value.starts_with('{')) throw InputError(std::string(error.description()));
+  }
+  table.insert_or_assign(key, value);
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+}  // namespace
+
+toml::table parse_document(std::string_view text, const std::filesystem::path& file) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError(fmt::format("{}: this is a binary or UTF-16 file; save the scene as UTF-8 text", file.string()));
+  }
+  refuse_deep_keys(text, file.string());
+  try {
+    return toml::parse(text, file.string());
+  } catch (const toml::parse_error& error) {
+    throw InputError(
+        fmt::format("{}:{}: not valid TOML: {}", file.string(), error.source().begin.line, error.description()));
+  }
+}
+
+void apply_setting(toml::table& document, const std::string& setting) {
+  refuse_deep_keys(setting, "--set");
+  try {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw InputError("expected KEY=VALUE, such as emitter.fire.rate=1e6");
+    std::string_view rest = trimmed(std::string_view(setting).substr(0, equals));
+    toml::table* table = &document;
+    for (size_t dot = rest.find('.'); dot != std::string_view::npos; dot = rest.find('.')) {
+      const std::string_view key = rest.substr(0, dot);
+      rest.remove_prefix(dot + 1);
+      toml::node* node = &table->emplace<toml::table>(key).first->second;
+      if (node->is_array_of_tables()) node = &pick_entry(*node->as_array(), key, rest);
+      table = node->as_table();
+      if (table == nullptr) throw InputError(fmt::format("\"{}\" has no keys of its own; set it whole", key));
+    }
+    assign(*table, rest, std::string(trimmed(std::string_view(setting).substr(equals + 1))));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("--set {:.200}: {}", setting, error.what()));
+  }
+}
+
+}  // namespace spindrift

@@ -1,0 +1,230 @@
+#include "host/simulation/particles.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "host/simulation/route.h"
+#include "kernels/particles/census.h"
+
+namespace spindrift {
+namespace {
+
+using kernels::Features;
+using kernels::kChunkSize;
+using kernels::Step;
+
+/// Ages are 32-bit counts of steps.
+constexpr Step kMaxAgeSteps = (Step{1} << 31) - 2;
+
+void add_to(std::optional<int64_t>& total, std::optional<int64_t> part) {
+  total = total && part ? std::optional(*total + *part) : std::nullopt;
+}
+
+}  // namespace
+
+Particles::Particles(kernels::Device& device, Stages& stages, const Scene& scene, const Layout& layout)
+    : device_(device),
+      stages_(stages),
+      scene_(scene),
+      layout_(layout),
+      program_(device, scene, layout),
+      chunks_(device.allocate<kernels::Chunk>(layout.chunks)),
+      headers_(device.allocate<kernels::ChunkHeader>(layout.chunks)),
+      progresses_(device.allocate<kernels::Progress>(layout.emitters.size())) {
+  rewind();
+  device_.for_each(std::ssize(layout.emitters), kernels::PlanSteps{program_.on_device, progresses_.get(), 1});
+  for (const Wave& wave : layout.waves) {
+    if (wave.features == Features::common)
+      common_plans_[wave.first_emitter] = read_common_plan(program_.emitters[wave.first_emitter]);
+  }
+}
+
+kernels::CommonPlan Particles::read_common_plan(const kernels::Emitter& emitter) {
+  const kernels::StepPlan plan = device_.read(emitter.plans, 1).front();
+  kernels::CommonPlan common{};
+  common.half_step = plan.half_step;
+  common.flow = plan.flow;
+  common.planes = plan.colliders.size;
+  if (common.planes > 0) common.plane = device_.read(plan.colliders.data, 1).front();
+  const int kicks = std::accumulate(std::begin(plan.kicks_of_kind), std::end(plan.kicks_of_kind), 0);
+  for (const kernels::Force& force : device_.read(plan.kicks, kicks)) {
+    force.law.visit([&]<class Law>(const Law& law) {
+      if constexpr (std::is_same_v<Law, kernels::Attractor>) common.attractor = law, ++common.attractors;
+      if constexpr (std::is_same_v<Law, kernels::Vortex>) common.vortex = law, ++common.vortices;
+      if constexpr (std::is_same_v<Law, kernels::Noise>) ++common.noises;
+    });
+  }
+  return common;
+}
+
+void Particles::rewind() {
+  step_ = -1;
+  for (size_t index = 0; index < layout_.emitters.size(); ++index) {
+    const kernels::Emitter& emitter = program_.emitters[index];
+    step_ = std::min(step_, kernels::step_holding(layout_.timetables[index].next_birth(-kernels::kNever)) - 1);
+    device_.for_each(emitter.ring,
+                     kernels::ClearChunks{headers_.get() + emitter.first_chunk, static_cast<uint16_t>(index)});
+    // This byte makes a time long before any birth.
+    device_.fill(emitter.source.times, 0xC0, layout_.events_of(index) * sizeof(kernels::Tick));
+    if (const int parent = layout_.emitters[index].parent; parent >= 0) {
+      device_.fill(emitter.source.latest_passes, 0xC0, layout_.emitters[parent].ring * sizeof(Step));
+    }
+  }
+  kernels::Progress start{};
+  start.from = start.to = step_;
+  start.goal = step_ - 1;
+  const std::vector progresses(layout_.emitters.size(), start);
+  device_.upload(progresses_.get(), progresses.data(), progresses.size() * sizeof(start));
+  shown_ticks_ = 0;
+  has_all_history_ = true;
+}
+
+void Particles::advance_to(kernels::Tick time, kernels::Batches batches) {
+  const Step goal = time >> kernels::kTickBits;
+  for (size_t index = 0; index < layout_.emitters.size(); ++index) {
+    const EmitterLayout& emitter = layout_.emitters[index];
+    const Timetable& births = layout_.timetables[emitter.root];
+    const bool too_old =
+        emitter.family_steps > kMaxAgeSteps && births.born_by(kernels::end_of(goal - kMaxAgeSteps)) > 0;
+    if (too_old || births.born_by(time) >= Timetable::kEndless / emitter.descendants) {
+      throw InputError(fmt::format("the time is too late for emitter \"{}\": the limit is {}",
+                                   scene_.emitters[index].name,
+                                   too_old ? "2^31 steps of one particle's life" : "2^53 births"));
+    }
+  }
+  if (goal < step_) rewind();
+
+  Route route(layout_, step_, goal);
+  has_all_history_ &= !route.loses_history();
+  kernels::Pass pass = route.next();
+  for (; pass.steps_to_goal > 0; pass = route.next()) {
+    run(pass, {});
+    if (!between_passes) continue;
+    try {
+      between_passes();
+    } catch (...) {
+      rewind();  // part of the way to a goal, the rings lack what would have died before it
+      throw;
+    }
+  }
+  pass.shown_ticks = static_cast<int32_t>(time - kernels::end_of(goal));
+  run(pass, batches);
+}
+
+void Particles::plan(const kernels::Pass& pass) {
+  stages_.run("plan", [&] {
+    const int64_t emitters = std::ssize(layout_.emitters);
+    device_.for_each(emitters, kernels::PlanPass{program_.on_device, progresses_.get(), pass});
+    const int steps = pass.steps + (pass.shown_ticks > 0 ? 1 : 0);
+    if (program_.animated)
+      device_.for_each(emitters * steps, kernels::PlanSteps{program_.on_device, progresses_.get(), steps});
+  });
+  step_ += pass.idle_steps + pass.steps;
+  shown_ticks_ = pass.shown_ticks;
+}
+
+template <class Output>
+kernels::Rings<Output> Particles::rings_of(const Wave& wave, Output output) const {
+  return {program_.on_device, progresses_.get(), chunks_.get(), headers_.get(), wave.first_chunk, output};
+}
+
+void Particles::run(const kernels::Pass& pass, kernels::Batches batches) {
+  plan(pass);
+  stages_.run("step", [&] {
+    for (const Wave& wave : layout_.waves) {
+      using Output = kernels::WriteRecords;
+      const kernels::Rings rings = rings_of(wave, Output{batches});
+      if (wave.features == Features::common) {
+        const int emitter = wave.first_emitter;
+        device_.for_each_chunk(
+            wave.chunks, kernels::AdvanceCommon<Output>{rings, program_.emitters[emitter], common_plans_.at(emitter)});
+      } else if (wave.features == Features::all) {
+        device_.for_each_chunk(wave.chunks, kernels::Advance<Features::all, Output>{rings});
+      } else {
+        device_.for_each_chunk(wave.chunks, kernels::Advance<Features::family, Output>{rings});
+      }
+    }
+    forget_preview();
+  });
+}
+
+void Particles::forget_preview() {
+  if (shown_ticks_ == 0) return;
+  for (size_t index = 0; index < layout_.emitters.size(); ++index) {
+    device_.for_each(layout_.events_of(index),
+                     kernels::ForgetPreviewedEvents{program_.emitters[index].source.times, progresses_.get() + index});
+  }
+}
+
+kernels::Buffer<kernels::RowBatch> Particles::read_rows() {
+  const size_t bytes = layout_.chunks * sizeof(kernels::RowBatch);
+  const auto host = kernels::open_cpu();
+  require_memory(scene_, layout_, bytes, std::min(device_.free_bytes(), host->free_bytes()), "for an export there");
+  auto rows = device_.allocate<kernels::RowBatch>(layout_.chunks);
+  plan({.shown_ticks = shown_ticks_});
+  stages_.run("export", [&] {
+    for (const Wave& wave : layout_.waves) {
+      device_.for_each_chunk(wave.chunks, kernels::Advance<Features::family, kernels::WriteRows>{
+                                              rings_of(wave, kernels::WriteRows{rows.get()})});
+    }
+    forget_preview();
+  });
+  if (!device_.is_cuda()) return rows;
+  auto copy = host->allocate<kernels::RowBatch>(layout_.chunks);
+  device_.download(copy.get(), rows.get(), bytes);
+  return copy;
+}
+
+Census Particles::census() {
+  const size_t emitters = layout_.emitters.size();
+  const auto counts = device_.allocate<uint64_t>(emitters);
+  device_.fill(counts.get(), 0, emitters * sizeof(uint64_t));
+  device_.for_each(layout_.chunks, kernels::CountShown{headers_.get(), counts.get()});
+  const std::vector<uint64_t> alive = device_.read(counts.get(), emitters);
+  const std::vector<kernels::Progress> progresses = device_.read(progresses_.get(), emitters);
+
+  Census census{{0, 0, 0, 0}, {}};
+  for (size_t index = 0; index < emitters; ++index) {
+    const EmitterLayout& emitter = layout_.emitters[index];
+    const kernels::Progress& progress = progresses[index];
+    const auto known = [&](bool needs_history, uint64_t total) {
+      return needs_history && !has_all_history_ ? std::nullopt : std::optional(static_cast<int64_t>(total));
+    };
+    const bool is_child = emitter.parent >= 0;
+    const Census::Count count{
+        static_cast<int64_t>(alive[index]),
+        known(is_child, is_child ? progress.children_born + progress.children_previewed : progress.born_by_shown),
+        known(!layout_.tame, progress.escaped),
+        known(program_.emitters[index].logs.size > 0, progress.events_past_limit)};
+    census.emitters.push_back(count);
+    census.total.alive += count.alive;
+    add_to(census.total.born, count.born);
+    add_to(census.total.dropped, count.dropped);
+    add_to(census.total.events_past_limit, count.events_past_limit);
+  }
+  return census;
+}
+
+uint64_t Particles::hash() {
+  uint64_t hash = 0;
+  stages_.run("hash", [&] {
+    hash = device_.sum(int64_t{layout_.chunks} * kChunkSize,
+                       kernels::HashParticles{program_.on_device, progresses_.get(), chunks_.get(), headers_.get()});
+  });
+  return hash;
+}
+
+size_t Particles::bytes_moved_by_frame() {
+  size_t bytes = 0;
+  for (const kernels::ChunkHeader& header : device_.read(headers_.get(), layout_.chunks)) {
+    const bool has_axis = program_.emitters[header.emitter].style.axis != kernels::Style::Axis::none;
+    const size_t identity = (header.drawn_out ? 2 : 1) * sizeof(uint32_t);
+    const size_t record = sizeof(kernels::DrawRecord) + (has_axis ? sizeof(vec3) : 0);
+    bytes += 2 * sizeof(header) + header.used * (2 * sizeof(kernels::Particle) + identity) +
+             header.rewritten * identity + header.shown * record;
+  }
+  return bytes;
+}
+
+}  // namespace spindrift

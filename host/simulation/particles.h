@@ -1,0 +1,59 @@
+#pragma once
+
+#include "host/program/program.h"
+#include "host/simulation/stages.h"
+#include "kernels/particles/advance.h"
+#include "kernels/particles/plan.h"
+#include "kernels/particles/records.h"
+#include "kernels/particles/rows.h"
+
+namespace spindrift {
+
+/// A scene's particles on a device, and the order of the launches that move them.
+class Particles {
+ public:
+  Particles(kernels::Device& device, Stages& stages, const Scene& scene, const Layout& layout);
+
+  /// Goes to `time`, and writes draw records if `batches` has any memory.
+  void advance_to(kernels::Tick time, kernels::Batches batches = {});
+
+  kernels::Tick time() const { return kernels::end_of(step_) + shown_ticks_; }
+  kernels::Step step() const { return step_; }
+
+  Census census();
+  uint64_t hash();
+  size_t bytes_moved_by_frame();
+  /// The particles at the present time, a batch for each chunk, in the host's memory.
+  kernels::Buffer<kernels::RowBatch> read_rows();
+
+  std::function<void()> between_passes;
+
+ private:
+  friend class Checkpoint;
+
+  /// Empties the rings, and puts the clock before the first birth.
+  void rewind();
+  void plan(const kernels::Pass& pass);
+  void run(const kernels::Pass& pass, kernels::Batches batches);
+  template <class Output>
+  kernels::Rings<Output> rings_of(const Wave& wave, Output output) const;
+  kernels::CommonPlan read_common_plan(const kernels::Emitter& emitter);
+  void forget_preview();
+
+  kernels::Device& device_;
+  Stages& stages_;
+  const Scene& scene_;
+  const Layout& layout_;
+  Program program_;
+  kernels::Buffer<kernels::Chunk> chunks_;
+  kernels::Buffer<kernels::ChunkHeader> headers_;
+  kernels::Buffer<kernels::Progress> progresses_;
+
+  std::map<int, kernels::CommonPlan> common_plans_;  // by emitter
+
+  kernels::Step step_ = 0;
+  int32_t shown_ticks_ = 0;
+  bool has_all_history_ = true;
+};
+
+}  // namespace spindrift

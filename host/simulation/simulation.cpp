@@ -1,0 +1,148 @@
+#include "spindrift/simulation.h"
+
+#include <fmt/format.h>
+
+#include "host/simulation/depth_sorter.h"
+#include "host/simulation/devices.h"
+#include "host/simulation/particles.h"
+#include "host/simulation/readout.h"
+
+namespace spindrift {
+namespace {
+
+constexpr double kMaxSteps = 0x1p36;
+
+Scene validated(Scene scene) {
+  validate(scene);
+  return scene;
+}
+
+}  // namespace
+
+struct Simulation::Parts {
+  Parts(Scene given_scene, const Options& given_options)
+      : scene(validated(std::move(given_scene))),
+        layout(scene),
+        options(given_options),
+        device(open_device(options)),
+        stages(*device),
+        particles((require_free(layout.state_bytes()), *device), stages, scene, layout) {
+    options.device = device->is_cuda() ? DeviceKind::cuda : DeviceKind::cpu;
+    options.threads = kernels::open_cpu(options.threads)->threads();
+  }
+
+  void require_free(size_t bytes) const {
+    require_memory(scene, layout, bytes, device->free_bytes(), device->description());
+  }
+
+  kernels::Tick tick_at(double seconds) const {
+    const double latest = kMaxSteps / scene.simulation.steps_per_second;
+    if (!(seconds >= 0 && seconds <= latest)) {
+      throw InputError(fmt::format("the time must be from 0 to the limit of {:.3g} s, not {}", latest, seconds));
+    }
+    // Far from 0, a time in seconds can miss the step that it stands for by several ticks.
+    const double steps = seconds * scene.simulation.steps_per_second;
+    const bool is_whole = std::abs(steps - std::round(steps)) <= steps * 0x1p-51;
+    return kernels::nearest_tick((is_whole ? std::round(steps) : steps) * kernels::kTicksPerStep);
+  }
+
+  Scene scene;
+  Layout layout;
+  Options options;
+  std::unique_ptr<kernels::Device> device;
+  Stages stages;
+  Particles particles;
+  std::optional<DepthSorter> sorter;
+  kernels::Buffer<std::byte> frame_memory;
+  double time = 0;
+};
+
+Simulation::Simulation(Scene scene, const Options& options)
+    : parts_(std::make_unique<Parts>(std::move(scene), options)) {
+  advance_to(0);
+}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+const Scene& Simulation::scene() const { return parts_->scene; }
+const Options& Simulation::options() const { return parts_->options; }
+const FrameLayout& Simulation::frame_layout() const { return parts_->layout.frame; }
+double Simulation::time() const { return parts_->time; }
+
+double Simulation::time_after(int64_t steps) const {
+  return static_cast<double>(parts_->particles.step() + steps) / scene().simulation.steps_per_second;
+}
+
+void Simulation::on_long_work(std::function<void()> check) { parts_->particles.between_passes = std::move(check); }
+
+void Simulation::advance_to(double seconds) {
+  parts_->particles.advance_to(parts_->tick_at(seconds));
+  parts_->time = seconds;
+}
+
+void Simulation::advance_to(double seconds, const FrameTarget& target) {
+  Parts& parts = *parts_;
+  const FrameLayout& layout = frame_layout();
+  if (target.memory.size() < layout.bytes) {
+    throw InputError(fmt::format("a frame needs {} bytes, and the target has {}", layout.bytes, target.memory.size()));
+  }
+  if (reinterpret_cast<uintptr_t>(target.memory.data()) % FrameTarget::kAlignment != 0) {
+    throw InputError(fmt::format("a frame's memory must be aligned to {} bytes", FrameTarget::kAlignment));
+  }
+  if (layout.sprites.sorted && !parts.sorter) {
+    parts.require_free(parts.layout.drawing_bytes() - layout.bytes);
+    parts.sorter.emplace(*parts.device, layout);
+  }
+  const kernels::Batches direct{reinterpret_cast<uint32_t*>(target.memory.data()), layout.planes};
+  parts.particles.advance_to(parts.tick_at(seconds), parts.sorter ? parts.sorter->unsorted() : direct);
+  if (parts.sorter) parts.sorter->deliver(parts.stages, target);
+  parts.time = seconds;
+}
+
+std::span<std::byte> Simulation::own_frame_memory() {
+  if (!parts_->frame_memory) {
+    parts_->require_free(frame_layout().bytes);
+    parts_->frame_memory = parts_->device->allocate<std::byte>(frame_layout().bytes);
+  }
+  return {parts_->frame_memory.get(), frame_layout().bytes};
+}
+
+void Simulation::wait() { parts_->device->wait(); }
+Census Simulation::census() { return parts_->particles.census(); }
+uint64_t Simulation::hash() { return parts_->particles.hash(); }
+size_t Simulation::bytes_moved_by_frame() { return parts_->particles.bytes_moved_by_frame(); }
+
+void Simulation::download(std::span<const std::byte> from, std::byte* to) {
+  parts_->device->download(to, from.data(), from.size());
+}
+
+void Simulation::read_particles(const std::function<void(std::span<const ParticleState>)>& take) {
+  constexpr size_t kPiece = 1 << 16;
+  const auto rows = parts_->particles.read_rows();
+  std::vector<ParticleState> piece;
+  for (size_t emitter = 0; emitter < scene().emitters.size(); ++emitter) {
+    for_each_row(rows.get(), parts_->layout.emitters[emitter], [&](uint64_t id, const kernels::Row& row) {
+      piece.push_back(state_of(static_cast<int>(emitter), id, row, scene().simulation.steps_per_second));
+      if (piece.size() < kPiece) return;
+      take(piece);
+      piece.clear();
+      if (parts_->particles.between_passes) parts_->particles.between_passes();
+    });
+  }
+  if (!piece.empty()) take(piece);
+}
+
+std::vector<ParticleState> Simulation::read_particles() {
+  std::vector<ParticleState> all;
+  read_particles([&](std::span<const ParticleState> piece) { all.insert(all.end(), piece.begin(), piece.end()); });
+  return all;
+}
+
+std::vector<StageTime> Simulation::time_stages(const std::function<void()>& work) { return parts_->stages.time(work); }
+
+std::vector<double> Simulation::time_each(int times, const std::function<void()>& work) {
+  return parts_->stages.time_each(times, work);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernels/device.h"
+#include "spindrift/simulation.h"
+
+namespace spindrift {
+
+/// Names the stages of a device's work for Nsight, and times them on request.
+class Stages {
+ public:
+  explicit Stages(kernels::Device& device) : device_(device) {}
+
+  /// Stages do not nest.
+  template <class Work>
+  void run(const char* name, Work work) {
+    const Scope scope(*this, name);
+    work();
+  }
+
+  std::vector<StageTime> time(const std::function<void()>& work);
+  std::vector<double> time_each(int times, const std::function<void()>& work);
+
+ private:
+  struct Scope {
+    Scope(Stages& stages, const char* name);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+  };
+
+  kernels::Device& device_;
+  std::optional<std::vector<StageTime>> timed_;
+};
+
+}  // namespace spindrift

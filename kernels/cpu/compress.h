@@ -1,0 +1,90 @@
+// Packs the chosen lanes of a tile side by side: the one loop that compilers cannot vectorise unaided.
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+#include "kernels/particles/chunk.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#define SPINDRIFT_AVX2 gnu::target("avx2,fma,bmi,bmi2,popcnt")
+#define SPINDRIFT_AVX512 \
+  gnu::target("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw,prefer-vector-width=512")
+#endif
+
+namespace spindrift::kernels::cpu {
+
+/// One bit for each lane fills a 64-bit mask.
+constexpr int kTileWidth = 64;
+
+/// Copies each run of chosen lanes in turn. Deaths are few, so the runs are long.
+struct CompressByRuns {
+  static uint64_t mask_of(const uint32_t* flags) {
+    uint32_t low = 0;
+    uint32_t high = 0;
+    for (int lane = 0; lane < 32; ++lane) {
+      low |= flags[lane] << lane;
+      high |= flags[32 + lane] << lane;
+    }
+    return uint64_t{high} << 32 | low;
+  }
+
+  static void copy(const uint32_t* __restrict from, uint32_t* __restrict to) {
+    for (int lane = 0; lane < kTileWidth; ++lane) to[lane] = from[lane];
+  }
+
+  static void stream(const uint32_t* from, int /*lanes*/, uint32_t* to) { copy(from, to); }
+
+  static void store(const uint32_t* from, int planes, uint64_t chosen, uint32_t* to) {
+    while (chosen != 0) {
+      const int start = std::countr_zero(chosen);
+      const int length = std::countr_one(chosen >> start);
+      for (ptrdiff_t plane = 0; plane < planes; ++plane) {
+        std::memcpy(to + plane * kChunkSize, from + plane * kTileWidth + start, length * sizeof(uint32_t));
+      }
+      to += length;
+      chosen &= chosen + (uint64_t{1} << start);
+    }
+  }
+};
+
+#ifdef __x86_64__
+struct CompressAvx512 {
+  static constexpr int kVector = 16;
+
+  [[SPINDRIFT_AVX512]] static uint64_t mask_of(const uint32_t* flags) {
+    uint64_t mask = 0;
+    for (int lane = 0; lane < kTileWidth; lane += kVector) {
+      const __m512i vector = _mm512_load_si512(flags + lane);
+      mask |= uint64_t{_mm512_test_epi32_mask(vector, vector)} << lane;
+    }
+    return mask;
+  }
+
+  [[SPINDRIFT_AVX512]] static void copy(const uint32_t* from, uint32_t* to) {
+    for (int lane = 0; lane < kTileWidth; lane += kVector)
+      _mm512_storeu_si512(to + lane, _mm512_loadu_si512(from + lane));
+  }
+
+  [[SPINDRIFT_AVX512]] static void stream(const uint32_t* from, int lanes, uint32_t* to) {
+    for (int lane = 0; lane < lanes; lane += kVector) {
+      _mm512_stream_si512(reinterpret_cast<__m512i*>(to + lane), _mm512_load_si512(from + lane));
+    }
+  }
+
+  /// May write past the last chosen lane, though never past where the tile came from.
+  [[SPINDRIFT_AVX512]] static void store(const uint32_t* from, int planes, uint64_t chosen, uint32_t* to) {
+    for (int lane = 0; lane < kTileWidth; lane += kVector) {
+      const auto mask = static_cast<__mmask16>(chosen >> lane);
+      for (ptrdiff_t plane = 0; plane < planes; ++plane) {
+        const __m512i vector = _mm512_load_si512(from + plane * kTileWidth + lane);
+        _mm512_storeu_si512(to + plane * kChunkSize, _mm512_mask_compress_epi32(vector, mask, vector));
+      }
+      to += std::popcount(mask);
+    }
+  }
+};
+#endif
+
+}  // namespace spindrift::kernels::cpu

@@ -1,0 +1,10 @@
+#include "kernels/particles/advance.h"
+
+#include "kernels/launches/launches.h"
+#include "kernels/particles/records.h"
+
+namespace spindrift::kernels {
+
+SPINDRIFT_FOR_EACH_CHUNK(AdvanceCommon<WriteRecords>);
+
+}  // namespace spindrift::kernels

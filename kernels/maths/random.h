@@ -1,0 +1,79 @@
+// Counter-based random numbers: a value is a function of the seed, the emitter's name, the particle's
+// id and the attribute, so it is never stored and never depends on the order of work.
+#pragma once
+
+#include "kernels/maths/arithmetic.h"
+
+namespace spindrift::kernels {
+
+/// The finaliser of SplitMix64.
+SPINDRIFT_PORTABLE uint64_t scramble(uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL;
+  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL;
+  return bits ^ (bits >> 31);
+}
+SPINDRIFT_PORTABLE uint64_t combine(uint64_t hash, uint64_t value) {
+  return scramble(hash + scramble(value + 0x9E3779B97F4A7C15ULL));
+}
+
+/// The numbers are part of every stored result: add new ones, and change none.
+enum class Attribute : uint8_t {
+  lifetime = 0,
+  size = 1,
+  angle = 2,
+  spin = 3,
+  color = 4,
+  start_frame = 5,
+  row = 6,
+  radial_speed = 7,
+  velocity = 8,    // three values
+  spread = 11,     // two
+  spin_axis = 13,  // two
+  shape = 16,      // up to eight
+};
+
+/// The random values of one chunk. The costly 64-bit mixing is paid once, and each value then takes
+/// two 32-bit multiplications. Both halves of the key enter, so chunks do not repeat each other.
+class Dice {
+ public:
+  Dice() = default;
+  SPINDRIFT_PORTABLE Dice(uint64_t emitter_key, int64_t first_id) {
+    const uint64_t key = scramble(emitter_key + static_cast<uint64_t>(first_id / kIdsInRun) * 0x9E3779B97F4A7C15ULL);
+    offset_ = static_cast<uint32_t>(key) + static_cast<uint32_t>(first_id % kIdsInRun) * kStride;
+    mask_ = static_cast<uint32_t>(key >> 32);
+  }
+
+  /// Uniform in [0, 1). `index` is the particle's place among the chunk's ids.
+  SPINDRIFT_PORTABLE float roll(uint32_t index, Attribute attribute, int component = 0) const {
+    const uint32_t stream = (static_cast<uint32_t>(attribute) + component) << 16;
+    uint32_t bits = (index + stream) * kStride + offset_;
+    bits = (bits ^ (bits >> 16)) * 0x21F0AAADU;
+    bits = (bits ^ (bits >> 15) ^ mask_) * 0x735A2D97U;
+    return std::bit_cast<float>((bits >> 9) | 0x3F800000U) - 1;
+  }
+
+ private:
+  static constexpr int kIdsInRun = 1024;  // that share a key; a whole number of chunks
+  static constexpr uint32_t kStride = 0x9E3779B9U;
+
+  uint32_t offset_ = 0;
+  uint32_t mask_ = 0;
+};
+
+/// A value that is spread evenly from `low` to `low + width`.
+template <class T>
+struct Uniform {
+  T low{};
+  T width{};
+
+  SPINDRIFT_PORTABLE T at(float share) const { return mul_add(width, share, low); }
+};
+
+/// Equal areas of the unit square become equal areas of the unit sphere.
+SPINDRIFT_PORTABLE vec3 on_sphere(float u, float v) {
+  const float height = 1 - 2 * u;
+  const vec2 around = on_circle(v) * (2 * sqrtf(u * (1 - u)));
+  return {around.x, height, around.y};
+}
+
+}  // namespace spindrift::kernels

@@ -1,0 +1,104 @@
+// What a surface does to the one particle that hits it.
+//
+// The step has already been flown as if nothing were there. Along the normal that flight is a parabola,
+// which gives the exact time and speed of the impact; the rest of the step is then flown again.
+#pragma once
+
+#include "kernels/particles/chunk.h"
+#include "kernels/particles/colliders.h"
+
+namespace spindrift::kernels {
+
+/// The part of a step that a particle has flown since its last impact. It ends at the particle.
+struct Flight {
+  vec3 from;
+  vec3 acceleration;
+  float seconds;
+  vec3 support;  // the normal of the surface that the particle rests on, or zero
+};
+
+SPINDRIFT_PORTABLE Flight flight_from(const Particle& start, const Particle& end, float seconds) {
+  return {start.position, (end.velocity - start.velocity) * (1 / greater(seconds, kTiny)), seconds, {}};
+}
+
+struct Impact {
+  vec3 position;
+  float seconds_left;
+  /// False for a particle that only presses on the surface, as one at rest does at every step.
+  int is_collision;
+};
+
+/// Lifts any point of a chord clear of a surface, by more than rounding can put it back.
+SPINDRIFT_PORTABLE float clearance(vec3 from, vec3 to, vec3 normal, vec3 extent) {
+  return dot(magnitudes(normal), magnitudes(from) + magnitudes(to) + extent) * 0x1p-22F;
+}
+
+/// Coulomb friction: sliding loses `grip`, and never reverses. Returns the change of velocity.
+SPINDRIFT_PORTABLE vec3 friction_change(vec3 sliding, float grip) {
+  return sliding * -lesser(grip * inverse_sqrt(dot_add(sliding, sliding, kTiny)), 1.0F);
+}
+
+/// The direction that lifts a particle one unit off a surface without pushing it into its support.
+SPINDRIFT_PORTABLE vec3 way_out(vec3 normal, vec3 support) {
+  const float overlap = lesser(dot(normal, support), 0.0F);
+  return mul_add(support, -overlap, normal) * (1 / greater(mul_add(-overlap, overlap, 1), 0.01F));
+}
+
+struct Bounce {
+  Surface surface;
+  Pose pose;  // read only if the surface moves
+  vec3 extent;
+  float step_seconds;
+  bool may_be_wedged;
+
+  SPINDRIFT_PORTABLE Impact operator()(Particle& particle, Flight& flight, const Touch& touch) const {
+    const vec3 normal = touch.normal;
+    const vec3 travel = particle.position - flight.from;
+    const vec3 contact = mul_add(travel, lesser(touch.fraction, 1.0F), flight.from);
+    vec3 relative = particle.velocity;
+    float descent = dot(travel, normal);
+    if (surface.moves) {
+      const vec3 surface_velocity = pose.velocity_at(contact);
+      relative -= surface_velocity;
+      descent -= dot(surface_velocity, normal) * flight.seconds;
+    }
+
+    // A particle that started inside has only fallen as far as it moved, so being lifted out is no bounce.
+    const float depth = lesser(greater(touch.height, descent), 0.0F);
+    const float end_speed = dot(relative, normal);
+    const float gravity = dot(flight.acceleration, normal);
+    const float approach = lesser(end_speed, 0.0F);
+    const float speed = sqrtf(greater(mul_add(-2 * gravity, depth, approach * approach), 0.0F));
+    const float left = lesser(-2 * depth / greater(speed - approach, kTiny), flight.seconds);
+
+    const float pressure = -0.5F * gravity * step_seconds;
+    const float rebound = surface.bounce * speed;
+    const bool rests = rebound < pressure;  // it would land again within a step
+    const float new_speed = rests ? 0 : mul_add(gravity, left, rebound);
+    const float new_height = rests ? 0 : greater(0.5F * (rebound + new_speed) * left, 0.0F);
+    const float impulse = greater(new_speed - end_speed, 0.0F);
+
+    const float skin = clearance(flight.from, particle.position, normal, extent);
+    const vec3 lag = mul_add(flight.acceleration, 0.5F * left, -particle.velocity);
+    const vec3 struck = mul_add(lag, left, particle.position);
+    const float struck_height = mul_add(dot(lag - (relative - particle.velocity), normal), left, touch.height);
+
+    const vec3 out = may_be_wedged ? way_out(normal, flight.support) : normal;
+    particle.position = mul_add(out, new_height + skin - touch.height, particle.position);
+    particle.velocity = mul_add(out, impulse, particle.velocity);
+    if (surface.friction > 0) {
+      const vec3 change = friction_change(mul_add(normal, -end_speed, relative), surface.friction * impulse);
+      // An impact takes its share at once, and sliding takes it evenly.
+      particle.position = mul_add(change, rests ? 0.5F * left : left, particle.position);
+      particle.velocity += change;
+    }
+
+    flight.from = mul_add(normal, skin + greater(descent - touch.height, 0.0F), contact);
+    flight.acceleration = mul_add(normal, rests ? -gravity : 0, flight.acceleration);
+    flight.seconds = left;
+    flight.support = normal * (rests ? 1.0F : 0.0F);
+    return {mul_add(normal, skin - struck_height, struck), left, speed > greater(pressure, 0.0F)};
+  }
+};
+
+}  // namespace spindrift::kernels

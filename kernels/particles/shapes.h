@@ -1,0 +1,149 @@
+// Where in an emitter a particle is born. Each shape maps random numbers to a point, evenly by volume,
+// area or length, with no rejection, so that every particle takes the same path.
+#pragma once
+
+#include "kernels/maths/random.h"
+#include "kernels/one_of.h"
+
+namespace spindrift::kernels {
+
+/// One particle's random numbers for its shape.
+struct ShapeDice {
+  Dice dice;
+  int64_t first_id;
+  uint32_t index;
+
+  SPINDRIFT_PORTABLE float operator[](int component) const { return dice.roll(index, Attribute::shape, component); }
+  SPINDRIFT_PORTABLE vec3 centred() const { return vec3((*this)[0], (*this)[1], (*this)[2]) - 0.5F; }
+  /// Its cube is uniform, as a radius in a solid must be.
+  SPINDRIFT_PORTABLE float largest_of_three() const { return greater(greater((*this)[2], (*this)[3]), (*this)[4]); }
+};
+
+struct Spot {
+  vec3 position;
+  vec3 outward;  // of any length; the direction of `radial_speed`
+};
+
+/// A point is a sphere with no radius.
+struct SphereShape {
+  float radius;
+  bool shell;
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    const vec3 outward = on_sphere(dice[0], dice[1]);
+    return {outward * (shell ? radius : radius * dice.largest_of_three()), outward};
+  }
+};
+
+/// A line is a box with only a length.
+struct BoxShape {
+  vec3 size;
+  vec2 face_shares;  // of the area: the faces across X, and those across X or Y
+  bool shell;
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    vec3 unit = dice.centred();
+    if (shell) {
+      const float face = dice[3];
+      unit.x = face < face_shares.x ? 0.5F * sign_of(unit.x) : unit.x;
+      unit.y = ((face >= face_shares.x) & (face < face_shares.y)) ? 0.5F * sign_of(unit.y) : unit.y;
+      unit.z = face >= face_shares.y ? 0.5F * sign_of(unit.z) : unit.z;
+    }
+    return {unit * size, unit * size};
+  }
+};
+
+/// Flat, across Y.
+struct DiscShape {
+  float radius;
+  float hole_share;  // of the area; 1 leaves the rim
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    const vec2 around = on_circle(dice[0]);
+    const vec3 outward(around.x, 0, around.y);
+    return {outward * (radius * sqrtf(mul_add(dice[1], 1 - hole_share, hole_share))), outward};
+  }
+};
+
+/// Tip down, opening along Y. Outward is away from the tip.
+struct ConeShape {
+  float radius;
+  float height;
+  bool shell;
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    const float root = sqrtf(dice[1]);
+    const vec2 across = on_circle(dice[0]) * (shell ? radius : radius * root);
+    const vec3 ray(across.x, height, across.y);
+    return {mul_add(ray, shell ? root : dice.largest_of_three(), vec3(0, -0.5F * height, 0)), ray};
+  }
+};
+
+/// Round Y. Outward is away from the middle of the tube.
+struct TorusShape {
+  float radius;
+  float tube_radius;
+  bool shell;
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    const float reach = shell ? tube_radius : tube_radius * sqrtf(dice[2]);
+    vec2 section = on_circle(dice[1]);
+    // The outer half of the tube is the larger, by just what mirroring with these odds makes up.
+    section.x *= 2 * radius * dice[3] < mul_add(section.x, reach, radius) ? 1.0F : -1.0F;
+    const vec2 around = on_circle(dice[0]);
+    const vec3 outward(around.x * section.x, section.y, around.y * section.x);
+    return {mul_add(outward, reach, vec3(around.x, 0, around.y) * radius), outward};
+  }
+};
+
+/// Ids fill X, then Y, then Z, and then start again.
+struct GridShape {
+  glm::ivec3 counts;
+  float spacing;
+  float jitter;
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    const auto cells = static_cast<uint32_t>(counts.x * counts.y * counts.z);
+    const auto cell = static_cast<int>((static_cast<uint32_t>(dice.first_id % cells) + dice.index) % cells);
+    const int row = cell / counts.x;
+    const vec3 place(glm::ivec3(cell % counts.x, row % counts.y, row / counts.y));
+    const vec3 position = mul_add(dice.centred(), 2 * jitter, (place - 0.5F * vec3(counts - 1)) * spacing);
+    return {position, position};
+  }
+};
+
+/// The surface of a mesh. Outward is the face's normal.
+struct MeshShape {
+  struct Facet {
+    vec3 corner;
+    vec3 first_edge;
+    vec3 second_edge;
+  };
+
+  Span<const double> shares;  // of the whole area, in the facets before each
+  const Facet* facets;
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    // One roll has too few bits to be fair to a million facets.
+    const double share = dice[2] + dice[3] * 0x1p-23;
+    const Facet facet = facets[shares.last_that([share](double before) { return before <= share; })];
+    const bool folds = dice[0] + dice[1] > 1;
+    const vec3 along = mul_add(facet.first_edge, folds ? 1 - dice[0] : dice[0], facet.corner);
+    return {mul_add(facet.second_edge, folds ? 1 - dice[1] : dice[1], along),
+            cross(facet.first_edge, facet.second_edge)};
+  }
+};
+
+using Shape = OneOf<SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, GridShape, MeshShape>;
+
+/// Turns `velocity` to a direction spread evenly within a cone. `cap` is 1 - cos of the half angle.
+SPINDRIFT_PORTABLE vec3 scatter(vec3 velocity, float cap, float u, float v) {
+  const float drop = cap * u;
+  const vec2 sideways = on_circle(v) * sqrtf(drop * (2 - drop));
+  const bool upright = fabsf(velocity.y) > fabsf(velocity.x);
+  const vec3 side = direction_of(cross(velocity, choose(upright, vec3(1, 0, 0), vec3(0, 1, 0))));
+  return mul_add(side, sideways.x * length(velocity),
+                 mul_add(cross(velocity, side), sideways.y, velocity * (1 - drop)));
+}
+
+}  // namespace spindrift::kernels

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp kernels/*.cpp host/*.cpp cli/*.cpp)
+if(SPINDRIFT_VIEWER)
+  file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.cpp)
+endif()
+
+add_executable(spindrift_tests ${sources} ${viewer_sources})
+target_link_libraries(spindrift_tests PRIVATE spindrift spindrift_kernels $<TARGET_NAME_IF_EXISTS:spindrift_viewer>
+  fmt::fmt nlohmann_json::nlohmann_json rapidcheck GTest::gmock_main)
+# Tests are quick to run and slow to optimise.
+target_compile_options(spindrift_tests PRIVATE -O0)
+target_precompile_headers(spindrift_tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <glm/glm.hpp>)
+gtest_discover_tests(spindrift_tests DISCOVERY_MODE PRE_TEST)
