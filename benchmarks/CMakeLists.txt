@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 # The baselines are compiled as their authors would: they may fuse and approximate.
-add_library(spindrift_baselines STATIC baselines/plain_cpu.cpp)
+add_library(spindrift_baselines STATIC baselines/plain_cpu.cpp baselines/plain_deformers.cpp)
 target_link_libraries(spindrift_baselines PRIVATE spindrift_settings)
 target_compile_options(spindrift_baselines PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno -ffp-contract=fast> $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)

@@ -28,5 +28,6 @@ std::string at_most(double value, double target, std::string_view unit);
 
 void run_frames(const Bench& bench);
 void run_features(const Bench& bench);
+void run_deformers(const Bench& bench);
 
 }  // namespace spindrift::benchmarks

@@ -11,7 +11,8 @@ using namespace spindrift;
 using namespace spindrift::benchmarks;
 
 int run(int argc, char** argv) {
-  const std::map<std::string, void (*)(const Bench&)> suites{{"frames", &run_frames}, {"features", &run_features}};
+  const std::map<std::string, void (*)(const Bench&)> suites{
+      {"frames", &run_frames}, {"features", &run_features}, {"deformers", &run_deformers}};
   const std::map<std::string, DeviceKind> devices{
       {"auto", DeviceKind::automatic}, {"cpu", DeviceKind::cpu}, {"cuda", DeviceKind::cuda}};
   std::vector<std::string> chosen;

@@ -9,6 +9,7 @@
 
 #include "host/scene/keys.h"
 #include "host/scene/limits.h"
+#include "host/simulation/deformer.h"
 #include "kernels/particles/records.h"
 #include "spindrift/simulation.h"
 
@@ -102,6 +103,7 @@ Layout::Layout(const Scene& scene) : emitters(scene.emitters.size()) {
   size_rings(scene);
   place_chunks(scene);
   place_batches(scene);
+  place_meshes(scene);
 }
 
 void Layout::link_families(const Scene& scene) {
@@ -188,14 +190,40 @@ void Layout::place_batches(const Scene& scene) {
   frame.header_words = kernels::Batches::kHeaderWords;
   frame.planes = kernels::Batches::kRecordPlanes;
   int batches = 0;
-  for (const size_t index : order_by(emitters.size(), [&](size_t entry) { return scene.emitters[entry].name; })) {
+  const auto sprites_first = [&](size_t index) {
+    return std::pair(scene.emitters[index].mesh.has_value(), scene.emitters[index].name);
+  };
+  for (const size_t index : order_by(emitters.size(), sprites_first)) {
     const Emitter& emitter = scene.emitters[index];
     emitters[index].first_batch = std::exchange(batches, batches + emitters[index].ring);
-    frame.sprites.batches += emitters[index].ring;
-    frame.sprites.sorted |= emitter.blend != Blend::additive;
-    if (emitter.align != Align::camera) frame.planes = kernels::Batches::kRecordPlanes + 3;
+    if (emitter.mesh) {
+      const bool translucent = emitter.blend == Blend::alpha || emitter.blend == Blend::premultiplied;
+      frame.mesh_particles.push_back({index, {emitters[index].first_batch, emitters[index].ring, translucent}});
+    } else {
+      frame.sprites.batches += emitters[index].ring;
+      frame.sprites.sorted |= emitter.blend != Blend::additive;
+    }
+    if (emitter.align != Align::camera || emitter.mesh) frame.planes = kernels::Batches::kRecordPlanes + 3;
   }
-  frame.bytes = batches * frame.batch_bytes();
+  frame.bytes = frame.record_bytes = batches * frame.batch_bytes();
+}
+
+void Layout::place_meshes(const Scene& scene) {
+  for (size_t index = 0; index < scene.meshes.size(); ++index) {
+    const Mesh& mesh = scene.meshes[index];
+    if (!mesh.deforms()) continue;
+    const int64_t floats = kernels::VectorPlanes::stride_for(std::ssize(mesh.source.geometry->vertices));
+    frame.meshes.push_back({index, frame.bytes, floats});
+    frame.bytes += DeformedMesh::kPlanes * floats * sizeof(float);
+    mesh_bytes += Deformer::bytes_for(mesh);
+  }
+  for (const Emitter& emitter : scene.emitters) {
+    if (const auto* shape = std::get_if<MeshShape>(&emitter.shape.kind)) {
+      const Geometry& geometry = *shape->source.geometry;
+      const size_t facets = geometry.triangles.empty() ? geometry.vertices.size() : geometry.triangles.size();
+      mesh_bytes += facets * (sizeof(kernels::MeshShape::Facet) + sizeof(double));
+    }
+  }
 }
 
 int64_t Layout::events_of(size_t emitter) const {
@@ -204,7 +232,7 @@ int64_t Layout::events_of(size_t emitter) const {
 }
 
 size_t Layout::state_bytes() const {
-  size_t bytes = chunks * (sizeof(kernels::Chunk) + sizeof(kernels::ChunkHeader));
+  size_t bytes = mesh_bytes + chunks * (sizeof(kernels::Chunk) + sizeof(kernels::ChunkHeader));
   for (size_t index = 0; index < emitters.size(); ++index) {
     bytes += events_of(index) * (sizeof(kernels::Tick) + sizeof(kernels::Particle));
   }
@@ -212,8 +240,8 @@ size_t Layout::state_bytes() const {
 }
 
 size_t Layout::drawing_bytes() const {
-  const size_t sorting = frame.bytes + frame.sprites.batches * kChunkSize * 4 * sizeof(uint32_t);
-  return frame.bytes + (frame.sprites.sorted ? sorting : 0);
+  const size_t sorting = frame.most_sorted_batches() * kChunkSize * 4 * sizeof(uint32_t);
+  return frame.bytes + (sorting > 0 ? frame.record_bytes + sorting : 0);
 }
 
 bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter& emitter) {
@@ -240,8 +268,8 @@ std::string describe_bytes(double bytes) {
   return fmt::format("{:.3g} TB", bytes);
 }
 
-Footprint footprint_of(const Scene& scene) {
-  validate(scene);
+Footprint footprint_of(Scene scene) {
+  load_meshes(scene);
   const Layout layout(scene);
   Footprint footprint{{}, layout.state_bytes(), layout.drawing_bytes()};
   for (const EmitterLayout& emitter : layout.emitters) footprint.slots.push_back(int64_t{emitter.ring} * kChunkSize);

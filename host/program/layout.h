@@ -32,7 +32,7 @@ struct Wave {
 };
 
 struct Layout {
-  /// Throws InputError for a scene past a limit.
+  /// The scene's meshes must be loaded. Throws InputError for a scene past a limit.
   explicit Layout(const Scene& scene);
 
   int64_t events_of(size_t emitter) const;
@@ -45,6 +45,7 @@ struct Layout {
   std::vector<Wave> waves;
   FrameLayout frame;
   int chunks = 0;
+  size_t mesh_bytes = 0;  // of the state
   /// Nothing in the scene is large enough to carry a particle to infinity.
   bool tame = true;
   /// The longest pass in which the rings lose no traced particle.
@@ -55,6 +56,7 @@ struct Layout {
   void size_rings(const Scene& scene);
   void place_chunks(const Scene& scene);
   void place_batches(const Scene& scene);
+  void place_meshes(const Scene& scene);
 };
 
 /// Whether a force or collider with this `emitters` key acts on the emitter.

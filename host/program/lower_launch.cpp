@@ -1,4 +1,5 @@
 #include "host/program/lower.h"
+#include "kernels/meshes/vertices.h"
 
 namespace spindrift {
 namespace {
@@ -23,11 +24,46 @@ kernels::DiscShape lower_shape(const DiscShape& disc) {
   return {disc.radius, hole * hole};
 }
 
+kernels::MeshShape lower_surface(Arena& arena, const MeshShape& shape) {
+  const Geometry& geometry = *shape.source.geometry;
+  const auto point = [&](size_t vertex) { return geometry.vertices[vertex].position * vec3(shape.scale); };
+  const bool mirrored = kernels::Placement{shape.scale, {}}.handedness() < 0;
+  std::vector<kernels::MeshShape::Facet> facets;
+  std::vector<double> shares;
+  double area = 0;
+  for (glm::uvec3 triangle : geometry.triangles) {
+    if (mirrored) std::swap(triangle.y, triangle.z);
+    const vec3 corner = point(triangle.x);
+    const kernels::MeshShape::Facet facet{corner, point(triangle.y) - corner, point(triangle.z) - corner};
+    facets.push_back(facet);
+    shares.push_back(area);
+    area += glm::length(glm::cross(glm::dvec3(facet.first_edge), glm::dvec3(facet.second_edge)));
+  }
+  if (area == 0) {  // then each vertex is as likely as the next
+    facets.clear();
+    shares.clear();
+    for (size_t vertex = 0; vertex < geometry.vertices.size(); ++vertex) {
+      facets.push_back({point(vertex), vec3(0), vec3(0)});
+      shares.push_back(area++);
+    }
+  }
+  for (double& share : shares) share /= area;
+  return {arena.upload(shares), arena.upload(facets).data};
+}
+
 }  // namespace
 
 kernels::Launch lower_launch(Arena& arena, const Emitter& emitter) {
   kernels::Launch launch;
-  std::visit([&](const auto& shape) { launch.shape.hold(lower_shape(shape)); }, emitter.shape.kind);
+  std::visit(
+      [&]<class Kind>(const Kind& shape) {
+        if constexpr (std::is_same_v<Kind, MeshShape>) {
+          launch.shape.hold(lower_surface(arena, shape));
+        } else {
+          launch.shape.hold(lower_shape(shape));
+        }
+      },
+      emitter.shape.kind);
   launch.path = {lower_track(arena, emitter.position), lower_track(arena, emitter.rotation)};
   launch.pose = {emitter.position.value, kernels::Rotation::from_degrees(emitter.rotation.value)};
   launch.velocity = {emitter.velocity.min, emitter.velocity.max - emitter.velocity.min};

@@ -85,6 +85,9 @@ kernels::Style lower_style(Arena& arena, const Emitter& emitter, double steps_pe
   if (emitter.flipbook) style.flipbook = lower_flipbook(*emitter.flipbook, steps_per_second);
   if (emitter.align == Align::velocity) style.axis = kernels::Style::Axis::velocity;
   if (emitter.align == Align::axis) style.axis = kernels::Style::Axis::fixed;
+  if (emitter.mesh && emitter.align == Align::camera) {
+    style.axis = emitter.axis ? kernels::Style::Axis::fixed : kernels::Style::Axis::random;
+  }
   style.fixed_axis = unit(emitter.axis.value_or(vec3(0, 1, 0)));
   return style;
 }

@@ -19,6 +19,7 @@ struct KeyPath {
 };
 
 inline KeyPath emitter_key(size_t index) { return KeyPath{"emitter"} / index; }
+inline KeyPath mesh_key(size_t index) { return KeyPath{"mesh"} / index; }
 
 /// "file:line: emitter.fire.rate: problem"
 InputError key_error(const Scene& scene, const KeyPath& path, std::string_view problem);

@@ -38,6 +38,8 @@ class LimitChecker {
     if (limits_.is_direction && value == glm::vec<Length, T>(0)) fail("is a direction, so it cannot be all zeros");
   }
 
+  void check(const Scale& scale) const { check(vec3(scale)); }
+
   void check(const Color& color) const {
     for (const float channel : {color.r, color.g, color.b, color.a}) {
       if (channel >= 0 && channel <= 1) continue;

@@ -60,6 +60,17 @@ class ValueReader {
     for (int index = 0; index < Length; ++index) part(numbers[index]).read(value[index]);
   }
 
+  void read(Scale& scale) const {
+    if (!node_.is_number() && !node_.is_array()) expected("a number, or a list of 3 numbers");
+    scale = node_.is_number() ? Scale(as<float>()) : Scale(as<vec3>());
+  }
+
+  void read(MeshSource& source) const {
+    if (!node_.is_string()) return read<MeshSource>(source);
+    if (as<std::string>().find_first_of("./") == std::string::npos) return read(source.primitive);
+    read(source.file);
+  }
+
   void read(Color& color) const {
     constexpr const char* kForms = R"(a colour: "#rrggbb", "#rrggbbaa", [r, g, b] or [r, g, b, a])";
     std::array<float, 4> channels{1, 1, 1, 1};

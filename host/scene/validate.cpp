@@ -23,6 +23,8 @@ class Rules {
     check_each("emitter", scene.emitters);
     check_each("force", scene.forces);
     check_each("collider", scene.colliders);
+    check_each("mesh", scene.meshes);
+    check_unique("mesh", names_of(scene.meshes));
     check_unique("emitter", names_of(scene.emitters));
     for (size_t index = 0; index < scene.emitters.size(); ++index) at("emitter", index).check_ancestry(index);
   }
@@ -61,7 +63,10 @@ class Rules {
     for (const auto& key : emitter.size_over_life) check_share_of_life("size_over_life", key.at);
     for (const auto& key : emitter.color_over_life) check_share_of_life("color_over_life", key.at);
     require(emitter.stretch == 0 || emitter.align == Align::velocity, "stretch", "needs align = \"velocity\"");
-    require(!emitter.axis || emitter.align == Align::axis, "axis", "needs align = \"axis\"");
+    require(!emitter.axis || emitter.align == Align::axis || (emitter.mesh && emitter.align == Align::camera), "axis",
+            "needs align = \"axis\", or mesh particles that are not aligned");
+    require(!emitter.lit.value_or(false) || emitter.mesh, "lit", "needs mesh, since sprites are not lit");
+    if (emitter.mesh) at("mesh").check(*emitter.mesh);
     std::visit([this](const auto& shape) { at("shape").check_kind(shape); }, emitter.shape.kind);
     check_each("bursts", emitter.bursts);
     if (emitter.flipbook) at("flipbook").check(*emitter.flipbook, std::isfinite(emitter.lifetime.max));
@@ -129,6 +134,20 @@ class Rules {
     require(!book.speed_range || book.speed_range->x < book.speed_range->y, "speed_range", "must rise, as in [0, 10]");
   }
 
+  void check(const Mesh& mesh) const {
+    check(mesh.source);
+    if (mesh.flipbook) at("flipbook").check(*mesh.flipbook, /*has_lifetime=*/false);
+  }
+
+  void check(const MeshSource& source) const {
+    require(source.file || source.primitive || source.geometry, "file", "set this, or a primitive such as \"cube\"");
+    require(!source.file || !source.primitive, "primitive", "set only one of file and primitive");
+    require(!source.segments || source.primitive, "segments", "needs a primitive");
+    const double sides = source.primitive == Primitive::cube ? 6 : 1;
+    require(2 * sides * std::pow(source.segments.value_or(1), 2) <= Geometry::kMaxTriangles, "segments",
+            fmt::format("makes more than the limit of {} triangles", Geometry::kMaxTriangles));
+  }
+
   void check(const Force& force) const {
     check_reach(force);
     require(!force.falloff || force.falloff->inner_radius <= force.falloff->radius, "falloff.inner_radius",
@@ -156,6 +175,7 @@ class Rules {
     require(1.0 * grid.counts.x * grid.counts.y * grid.counts.z <= 2e9, "counts",
             "has more points than the limit of 2e9");
   }
+  void check_kind(const MeshShape& shape) const { check(shape.source); }
   void check_kind(const CapsuleCollider& capsule) const {
     require(capsule.height >= 2 * capsule.radius, "height", "runs from tip to tip, so it is at least twice the radius");
   }

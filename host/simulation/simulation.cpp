@@ -4,6 +4,7 @@
 
 #include "host/simulation/depth_sorter.h"
 #include "host/simulation/devices.h"
+#include "host/simulation/meshes.h"
 #include "host/simulation/particles.h"
 #include "host/simulation/readout.h"
 
@@ -12,8 +13,8 @@ namespace {
 
 constexpr double kMaxSteps = 0x1p36;
 
-Scene validated(Scene scene) {
-  validate(scene);
+Scene loaded(Scene scene) {
+  load_meshes(scene);
   return scene;
 }
 
@@ -21,12 +22,13 @@ Scene validated(Scene scene) {
 
 struct Simulation::Parts {
   Parts(Scene given_scene, const Options& given_options)
-      : scene(validated(std::move(given_scene))),
+      : scene(loaded(std::move(given_scene))),
         layout(scene),
         options(given_options),
         device(open_device(options)),
         stages(*device),
-        particles((require_free(layout.state_bytes()), *device), stages, scene, layout) {
+        particles((require_free(layout.state_bytes()), *device), stages, scene, layout),
+        meshes(*device, stages, scene, layout.frame) {
     options.device = device->is_cuda() ? DeviceKind::cuda : DeviceKind::cpu;
     options.threads = kernels::open_cpu(options.threads)->threads();
   }
@@ -52,6 +54,7 @@ struct Simulation::Parts {
   std::unique_ptr<kernels::Device> device;
   Stages stages;
   Particles particles;
+  Meshes meshes;
   std::optional<DepthSorter> sorter;
   kernels::Buffer<std::byte> frame_memory;
   double time = 0;
@@ -90,13 +93,14 @@ void Simulation::advance_to(double seconds, const FrameTarget& target) {
   if (reinterpret_cast<uintptr_t>(target.memory.data()) % FrameTarget::kAlignment != 0) {
     throw InputError(fmt::format("a frame's memory must be aligned to {} bytes", FrameTarget::kAlignment));
   }
-  if (layout.sprites.sorted && !parts.sorter) {
+  if (layout.most_sorted_batches() > 0 && !parts.sorter) {
     parts.require_free(parts.layout.drawing_bytes() - layout.bytes);
     parts.sorter.emplace(*parts.device, layout);
   }
   const kernels::Batches direct{reinterpret_cast<uint32_t*>(target.memory.data()), layout.planes};
   parts.particles.advance_to(parts.tick_at(seconds), parts.sorter ? parts.sorter->unsorted() : direct);
   if (parts.sorter) parts.sorter->deliver(parts.stages, target);
+  parts.meshes.write_frame(seconds, target);
   parts.time = seconds;
 }
 
@@ -110,7 +114,8 @@ std::span<std::byte> Simulation::own_frame_memory() {
 
 void Simulation::wait() { parts_->device->wait(); }
 Census Simulation::census() { return parts_->particles.census(); }
-uint64_t Simulation::hash() { return parts_->particles.hash(); }
+uint64_t Simulation::hash() { return parts_->particles.hash() + parts_->meshes.hash(time_after(0)); }
+std::vector<Vertex> Simulation::read_mesh(size_t mesh) { return parts_->meshes.read(mesh, time()); }
 size_t Simulation::bytes_moved_by_frame() { return parts_->particles.bytes_moved_by_frame(); }
 
 void Simulation::download(std::span<const std::byte> from, std::byte* to) {

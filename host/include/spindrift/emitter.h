@@ -83,6 +83,8 @@ struct Emitter {
   Blend blend = Blend::alpha;
   std::optional<std::filesystem::path> image;
   std::optional<Flipbook> flipbook;
+  std::optional<MeshSource> mesh;
+  std::optional<bool> lit;
 
   void declare(auto& key) {
     key("name", name, "Unique. With the seed, it decides the emitter's random numbers.");
@@ -111,7 +113,9 @@ struct Emitter {
     key("angle", angle, "At birth, in degrees anticlockwise.", Limits{-1e9, 1e9});
     key("spin", spin, "Degrees a second.", Limits{-1e9, 1e9});
     key("align", align, "What the top of a sprite follows: the camera's up, the velocity, or `axis`.");
-    key("axis", axis, "For `align = \"axis\"`. Up, if not set.", kDirection);
+    key("axis", axis,
+        "For `align = \"axis\"`: up, if not set. Otherwise what mesh particles spin about: at random, if not set.",
+        kDirection);
     key("stretch", stretch, "For `align = \"velocity\"`: adds this many seconds of travel to a sprite's length.",
         Limits{0, 1e6});
 
@@ -123,6 +127,9 @@ struct Emitter {
     key("blend", blend, "How a particle covers what is behind it. `premultiplied` is for an image stored that way.");
     key("image", image, "A PNG, JPEG, TGA, BMP or HDR file. A soft disc, if not set.");
     key("flipbook", flipbook, "Plays the image as a sheet of frames.");
+    key("mesh", mesh,
+        "Draws this mesh, times `size`, for each particle. A file's or a primitive's name alone will do.");
+    key("lit", lit, "Whether the light shades mesh particles. If not set: true, or as a glTF material says.");
   }
 };
 

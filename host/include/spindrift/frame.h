@@ -1,6 +1,7 @@
 // What a simulation writes for a renderer. docs/architecture.md gives the layout of each word.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,15 +17,40 @@ struct DrawGroup {
   bool sorted = false;  // from far to near
 };
 
+struct MeshParticles {
+  size_t emitter = 0;  // its place in the scene
+  DrawGroup records;
+};
+
+/// A mesh with snow or a black hole: planes of x, y and z for its vertices' positions in the world, and then
+/// for their normals. Other meshes are drawn from their Geometry, and take no room.
+struct DeformedMesh {
+  static constexpr int kPlanes = 6;
+
+  size_t mesh = 0;  // its place in the scene
+  size_t first_byte = 0;
+  int64_t plane_floats = 0;
+};
+
 /// A batch is `header_words`, of which the first is its count, and then `planes` arrays of `batch_size` words.
 struct FrameLayout {
   int batch_size = 0;
   int header_words = 0;
   int planes = 0;
   DrawGroup sprites;
+  std::vector<MeshParticles> mesh_particles;
+  size_t record_bytes = 0;  // all the batches, which come first
+  std::vector<DeformedMesh> meshes;
   size_t bytes = 0;
 
   size_t batch_bytes() const { return sizeof(uint32_t) * (header_words + static_cast<size_t>(planes) * batch_size); }
+
+  /// The size of the largest group that is sorted, or 0 if none is.
+  int64_t most_sorted_batches() const {
+    int64_t most = sprites.sorted ? sprites.batches : 0;
+    for (const auto& [emitter, group] : mesh_particles) most = std::max(most, group.sorted ? group.batches : 0);
+    return most;
+  }
 };
 
 struct FrameTarget {
@@ -33,6 +59,8 @@ struct FrameTarget {
   std::span<std::byte> memory;  // on the simulation's device
   vec3 eye{0};                  // for the order of depth
   vec3 forward{0, 0, -1};
+  /// The memory is as this simulation's last frame left it, so a mesh that has not changed is not written again.
+  bool holds_last_frame = false;
 };
 
 }  // namespace spindrift

@@ -3,10 +3,12 @@
 
 #include <map>
 
+#include "spindrift/backdrop.h"
 #include "spindrift/colliders.h"
 #include "spindrift/emitter.h"
 #include "spindrift/error.h"
 #include "spindrift/forces.h"
+#include "spindrift/mesh.h"
 
 namespace spindrift {
 
@@ -48,9 +50,12 @@ struct Scene {
   SimulationSettings simulation;
   Camera camera;
   RenderSettings render;
+  Light light;
+  std::vector<Background> backgrounds;
   std::vector<Emitter> emitters;
   std::vector<Force> forces;
   std::vector<Collider> colliders;
+  std::vector<Mesh> meshes;
 
   /// Where each key was written, for messages: "emitter.0.rate" gives "fire.toml:12", and "" the file.
   std::map<std::string, std::string> origins;
@@ -59,9 +64,12 @@ struct Scene {
     key("simulation", simulation, "Time and chance.");
     key("camera", camera, "The view.");
     key("render", render, "The picture as a whole.");
+    key("light", light, "Shades meshes and mesh particles.");
+    key("background", backgrounds, "A scrolling layer behind everything, listed from far to near.");
     key("emitter", emitters, "A source of particles.");
     key("force", forces, "Accelerates particles.");
     key("collider", colliders, "A surface that particles bounce off.");
+    key("mesh", meshes, "A model, which snow and a black hole can deform.");
   }
 };
 
@@ -75,6 +83,10 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& file = "sc
 
 /// Throws InputError at the first key that is out of range or at odds with another.
 void validate(const Scene& scene);
+
+/// Validates, and gives each MeshSource that has no geometry its own. Returns notices, such as of a missing
+/// texture. A Simulation does this to its copy of the scene. Throws InputError.
+std::vector<std::string> load_meshes(Scene& scene);
 
 /// Scales rates and bursts so that about `count` particles are alive at the peak.
 void scale_to_count(Scene& scene, double count);

@@ -1,7 +1,7 @@
 // The shapes that an emitter gives birth in. Each is centred on the emitter, and turns with it.
 #pragma once
 
-#include "spindrift/values.h"
+#include "spindrift/geometry.h"
 
 namespace spindrift {
 
@@ -92,8 +92,21 @@ struct GridShape {
   }
 };
 
+struct MeshShape {
+  static constexpr std::string_view kType = "mesh";
+  MeshSource source;
+  Scale scale;
+
+  void declare(auto& key) {
+    source.declare(key);
+    key("scale", scale, "Births are even over the scaled surface, or over the points of a file with no faces.",
+        Limits{-1e9, 1e9});
+  }
+};
+
 struct Shape {
-  std::variant<PointShape, SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, LineShape, GridShape> kind;
+  std::variant<PointShape, SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, LineShape, GridShape, MeshShape>
+      kind;
 
   void declare(auto& key) { key.one_of("type", kind, /*required=*/false); }
 };

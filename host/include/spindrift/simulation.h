@@ -30,13 +30,13 @@ std::string describe_device(const Options& options);
 /// The bytes a second, read and written, of a large copy within that device's memory.
 double measure_copy_bandwidth(const Options& options);
 
-/// What a scene needs on its device. Working it out allocates nothing large.
+/// What a scene needs on its device. Working it out loads the meshes, and allocates nothing else that is large.
 struct Footprint {
   std::vector<int64_t> slots;  // for each emitter
   size_t state_bytes = 0;
   size_t drawing_bytes = 0;  // more, if it is drawn
 };
-Footprint footprint_of(const Scene& scene);
+Footprint footprint_of(Scene scene);
 
 /// A total is empty if it depends on history that a jump skipped.
 struct Census {
@@ -111,6 +111,8 @@ class Simulation {
   /// Hands over the live particles in pieces, in the order of emitter and id.
   void read_particles(const std::function<void(std::span<const ParticleState>)>& take);
   std::vector<ParticleState> read_particles();
+  /// The vertices of the mesh at this place in the scene, deformed and in the world. Its Geometry has the triangles.
+  std::vector<Vertex> read_mesh(size_t mesh);
   /// Copies from the device's memory to the host's.
   void download(std::span<const std::byte> from, std::byte* to);
 

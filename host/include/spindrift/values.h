@@ -31,6 +31,12 @@ struct Color {
   bool operator==(const Color&) const = default;
 };
 
+/// A factor for each axis. A scene may give one number for all three.
+struct Scale : vec3 {
+  Scale(float factor = 1) : vec3(factor) {}
+  Scale(vec3 factors) : vec3(factors) {}
+};
+
 /// Each particle takes its own value from between the two.
 template <class T>
 struct Range {

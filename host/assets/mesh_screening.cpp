@@ -1,0 +1,129 @@
+#include "host/assets/mesh_screening.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <sstream>
+
+#include "host/assets/input_file.h"
+#include "host/scene/keys.h"
+
+namespace spindrift {
+namespace {
+
+using nlohmann::json;
+
+constexpr size_t kMaxMeshBytes = size_t{2} << 30;
+
+/// What is wrong with a file, if anything.
+using Fault = std::optional<std::string>;
+
+const json& member(const json& object, const char* key) {
+  static const json absent;
+  return object.contains(key) ? object[key] : absent;
+}
+
+/// Assimp copies positions, normals and UVs as if they were floats, and sparse data as if it were packed.
+Fault fault_in_primitive(const json& primitive, const json& document) {
+  constexpr int kFloat = 5126;
+  const auto accessor_at = [&](const json& index) -> const json& {
+    return document.at("accessors").at(index.get<size_t>());
+  };
+  for (const auto& [name, index] : primitive.at("attributes").items()) {
+    const json& accessor = accessor_at(index);
+    const bool needs_floats = name == "POSITION" || name == "NORMAL" || name.starts_with("TEXCOORD");
+    if (needs_floats && accessor.at("componentType") != kFloat) {
+      return fmt::format("{:.40} is stored as integers, which is not supported; export it without quantization", name);
+    }
+    if (accessor.contains("sparse") && accessor.contains("bufferView")) {
+      const size_t packed = sizeof(float) * (accessor.at("type") == "VEC2" ? 2 : accessor.at("type") == "VEC3" ? 3 : 4);
+      if (document.at("bufferViews").at(accessor["bufferView"].get<size_t>()).value("byteStride", packed) != packed) {
+        return fmt::format("{:.40} is both sparse and interleaved, which is not supported; export it plain", name);
+      }
+    }
+  }
+  return {};
+}
+
+Fault fault_in_gltf(std::string_view bytes) {
+  constexpr size_t kBinaryHeader = 20;
+  if (bytes.starts_with("glTF") && bytes.size() >= kBinaryHeader) {
+    std::array<uint32_t, 5> header{};  // magic, version, length, and the first chunk's length and type
+    std::memcpy(header.data(), bytes.data(), kBinaryHeader);
+    if (header[2] > bytes.size()) return "the file is cut off; copy or export it again";
+    bytes = bytes.substr(kBinaryHeader, header[3]);
+  }
+  const json document = json::parse(bytes);
+  if (!document.at("asset").at("version").get<std::string>().starts_with("2")) return "only glTF 2 is supported";
+  for (const std::string name : member(document, "extensionsRequired")) {
+    const bool is_harmless = name.starts_with("KHR_materials_") || name.starts_with("KHR_lights_") ||
+                             name == "KHR_texture_transform" || name == "KHR_mesh_quantization";
+    if (!is_harmless) return fmt::format("it needs {:.80}, which is not supported; export it without", name);
+  }
+  for (const json& node : member(document, "nodes")) {
+    if (member(node, "extensions").contains("EXT_mesh_gpu_instancing")) {
+      return "it uses EXT_mesh_gpu_instancing, which is not supported; export it without";
+    }
+  }
+  for (const json& mesh : member(document, "meshes")) {
+    for (const json& primitive : mesh.at("primitives")) {
+      if (Fault fault = fault_in_primitive(primitive, document)) return fault;
+    }
+  }
+  return {};
+}
+
+/// Assimp takes a PLY header's counts on trust, and makes up whatever is missing.
+Fault fault_in_ply(std::string_view bytes) {
+  const size_t header_end = bytes.find("end_header");
+  if (header_end == std::string_view::npos) return "this is not a PLY file, or its header is cut off";
+  const std::map<std::string, double> sizes{{"char", 1},   {"uchar", 1}, {"int8", 1},   {"uint8", 1},  {"short", 2},
+                                            {"ushort", 2}, {"int16", 2}, {"uint16", 2}, {"double", 8}, {"float64", 8}};
+  const auto size_of = [&](const std::string& type) { return sizes.contains(type) ? sizes.at(type) : 4; };
+  std::istringstream header{std::string(bytes.substr(0, header_end))};
+  bool is_text = false;
+  double count = 0;
+  double rows = 0;
+  double least_bytes = 0;
+  for (std::string line; std::getline(header, line);) {
+    std::array<std::string, 5> words;
+    std::istringstream(line) >> words[0] >> words[1] >> words[2] >> words[3] >> words[4];
+    if (words[0] == "format") is_text = words[1] == "ascii";
+    if (words[0] == "element") rows += count = static_cast<double>(std::strtoull(words[2].c_str(), nullptr, 10));
+    if (words[0] != "property") continue;
+    const double least_items = words[4].starts_with("vertex_ind") ? 3 : 0;
+    least_bytes +=
+        count * (words[1] == "list" ? size_of(words[2]) + least_items * size_of(words[3]) : size_of(words[1]));
+  }
+  const std::string_view body = bytes.substr(std::min(bytes.find('\n', header_end), bytes.size()));
+  const auto lines = static_cast<double>(std::ranges::count(body.substr(0, body.find_last_not_of(" \r\n")), '\n'));
+  if (is_text ? lines >= rows : static_cast<double>(body.size()) > least_bytes) return {};
+  return "the file holds less than its header says; copy or export it again";
+}
+
+}  // namespace
+
+MeshFormat screen_mesh_file(const std::filesystem::path& file) {
+  const auto refuse = [&](std::string_view why) { return InputError(fmt::format("{}: {}", file.string(), why)); };
+  const std::map<std::string, MeshFormat> formats{{".obj", MeshFormat::obj},  {".ply", MeshFormat::ply},
+                                                  {".stl", MeshFormat::stl},  {".gltf", MeshFormat::gltf},
+                                                  {".glb", MeshFormat::gltf}, {".fbx", MeshFormat::fbx}};
+  const std::string bytes = read_file(file, kMaxMeshBytes);
+  const auto format = formats.find(lower_case(file.extension().string()));
+  if (format == formats.end()) throw refuse("a mesh file must end in .obj, .ply, .stl, .gltf, .glb or .fbx");
+  if (bytes.empty()) throw refuse("the file is empty");
+  Fault fault;
+  try {
+    if (format->second == MeshFormat::gltf) fault = fault_in_gltf(bytes);
+    if (format->second == MeshFormat::ply) fault = fault_in_ply(bytes);
+  } catch (const json::exception& error) {
+    fault = fmt::format("this is not valid glTF: {:.200}", error.what());
+  }
+  if (fault) throw refuse(*fault);
+  return format->second;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,20 @@
+#include "kernels/launches/reductions.h"
+#include "kernels/meshes/deform.h"
+#include "kernels/meshes/normals.h"
+
+namespace spindrift::kernels {
+
+SPINDRIFT_REDUCE(FindExtremes<false>);
+SPINDRIFT_REDUCE(FindExtremes<true>);
+SPINDRIFT_FOR_EACH(MeasureReach<false>);
+SPINDRIFT_FOR_EACH(MeasureReach<true>);
+SPINDRIFT_FOR_EACH(PlaceVertices<false>);
+SPINDRIFT_FOR_EACH(PlaceVertices<true>);
+SPINDRIFT_FOR_EACH(PullVertices<false>);
+SPINDRIFT_FOR_EACH(PullVertices<true>);
+SPINDRIFT_FOR_EACH(ShareNormals);
+SPINDRIFT_FOR_EACH(RecordFacings);
+SPINDRIFT_FOR_EACH(FollowSurface);
+SPINDRIFT_SUM(HashVertices);
+
+}  // namespace spindrift::kernels

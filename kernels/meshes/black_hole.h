@@ -1,0 +1,39 @@
+// A black hole draws a mesh in, nearest vertices first, so that the mesh stretches on the way.
+#pragma once
+
+#include "kernels/maths/arithmetic.h"
+
+namespace spindrift::kernels {
+
+/// The vertices nearest to and farthest from a point. Each key has the squared distance above the vertex's
+/// number, so the least key is the winner, a tie goes to the first, and the order of joining cannot matter.
+struct Extremes {
+  int64_t nearest_key = INT64_MAX;
+  int64_t farthest_key = INT64_MAX;
+
+  SPINDRIFT_PORTABLE static Extremes of(int64_t vertex, vec3 offset) {
+    const int64_t rank = std::bit_cast<int32_t>(dot(offset, offset));  // positive floats order as their bits do
+    return {rank << 32 | vertex, (INT32_MAX - rank) << 32 | vertex};
+  }
+  SPINDRIFT_PORTABLE int64_t nearest() const { return nearest_key & UINT32_MAX; }
+  SPINDRIFT_PORTABLE int64_t farthest() const { return farthest_key & UINT32_MAX; }
+};
+
+/// The line along which a mesh is swallowed.
+struct Reach {
+  vec3 nearest;
+  float length;  // to the farthest vertex
+};
+
+struct BlackHole {
+  vec3 position{};
+  float control = 0;  // 0 at rest, 2 with all of the mesh inside
+
+  SPINDRIFT_PORTABLE vec3 pull(vec3 point, Reach reach) const {
+    const float delay = saturate(length(point - reach.nearest) / (reach.length > 0 ? reach.length : kInfinity));
+    const float share = saturate(control - delay);
+    return mul_add(position, share, mul_add(point, -share, point));  // exact at both ends
+  }
+};
+
+}  // namespace spindrift::kernels

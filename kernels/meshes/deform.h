@@ -1,0 +1,84 @@
+// From a mesh at rest to its vertices in the world: placement, then snow, then the black hole.
+// Each launch has one item for each vertex, and an effect that is off reads no memory.
+#pragma once
+
+#include "kernels/maths/random.h"
+#include "kernels/meshes/black_hole.h"
+#include "kernels/meshes/snow.h"
+#include "kernels/meshes/vertices.h"
+
+namespace spindrift::kernels {
+
+/// The mesh as the black hole finds it. Working it out twice moves fewer bytes than storing it once.
+template <bool Snowed>
+struct PlacedMesh {
+  VectorPlanes rest_positions;
+  VectorPlanes shared_normals;  // scaled, and not yet turned
+  Placement placement;
+  Snow snow;
+
+  SPINDRIFT_PORTABLE vec3 operator[](int64_t vertex) const {
+    const vec3 position = placement.place(rest_positions[vertex]);
+    if constexpr (Snowed) {
+      return snow.settle_on(position, placement.rotation.turn(shared_normals[vertex]));
+    } else {
+      return position;
+    }
+  }
+};
+
+template <bool Snowed>
+struct FindExtremes {
+  using Result = Extremes;
+
+  PlacedMesh<Snowed> mesh;
+  vec3 hole;
+
+  SPINDRIFT_PORTABLE Extremes operator()(int64_t vertex) const { return Extremes::of(vertex, mesh[vertex] - hole); }
+  SPINDRIFT_PORTABLE static Extremes join(const Extremes& a, const Extremes& b) {
+    return {lesser(a.nearest_key, b.nearest_key), lesser(a.farthest_key, b.farthest_key)};
+  }
+};
+
+/// One item in all.
+template <bool Snowed>
+struct MeasureReach {
+  PlacedMesh<Snowed> mesh;
+  const Extremes* extremes;
+  Reach* reach;
+
+  SPINDRIFT_PORTABLE void operator()(int64_t /*item*/) const {
+    const vec3 nearest = mesh[extremes->nearest()];
+    *reach = {nearest, length(mesh[extremes->farthest()] - nearest)};
+  }
+};
+
+template <bool Snowed>
+struct PlaceVertices {
+  PlacedMesh<Snowed> mesh;
+  VectorPlanes positions;
+
+  SPINDRIFT_PORTABLE void operator()(int64_t vertex) const { positions.set(vertex, mesh[vertex]); }
+};
+
+template <bool Snowed>
+struct PullVertices {
+  PlacedMesh<Snowed> mesh;
+  BlackHole hole;
+  const Reach* reach;
+  VectorPlanes positions;
+
+  SPINDRIFT_PORTABLE void operator()(int64_t vertex) const { positions.set(vertex, hole.pull(mesh[vertex], *reach)); }
+};
+
+struct HashVertices {
+  VectorPlanes positions;
+  uint64_t key;
+
+  SPINDRIFT_PORTABLE uint64_t operator()(int64_t vertex) const {
+    const glm::uvec3 bits = glm::floatBitsToUint(positions[vertex]);
+    return scramble(scramble(combine(key, vertex) + (uint64_t{bits.x} << 32 | bits.y)) + bits.z);
+  }
+};
+
+}  // namespace spindrift::kernels

@@ -1,0 +1,43 @@
+// How a mesh's vertices lie in memory, and where a mesh stands in the world.
+#pragma once
+
+#include "kernels/maths/track.h"
+
+namespace spindrift::kernels {
+
+/// A vector for each vertex, as three planes, so that a warp or a vector register moves whole cache lines.
+struct VectorPlanes {
+  float* words = nullptr;
+  int64_t stride = 0;
+
+  /// 256 bytes is also the most that OpenGL may ask of an offset.
+  static constexpr int64_t stride_for(int64_t vertices) { return (vertices + 63) / 64 * 64; }
+
+  SPINDRIFT_PORTABLE vec3 operator[](int64_t vertex) const {
+    return {words[vertex], words[stride + vertex], words[2 * stride + vertex]};
+  }
+  SPINDRIFT_PORTABLE void set(int64_t vertex, vec3 value) const {
+    words[vertex] = value.x;
+    words[stride + vertex] = value.y;
+    words[2 * stride + vertex] = value.z;
+  }
+};
+
+/// Scales, then turns, then moves.
+struct Placement {
+  vec3 scale{1};
+  Rotation rotation;
+  vec3 position{};
+
+  SPINDRIFT_PORTABLE vec3 place(vec3 point) const { return rotation.turn(point * scale) + position; }
+
+  /// Where the cross product of two edges goes. Unlike the inverse transpose, it is finite at a scale of 0.
+  SPINDRIFT_PORTABLE vec3 place_area(vec3 area) const {
+    return rotation.turn(area * vec3(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y));
+  }
+
+  /// -1 for a mirror image, whose triangles wind the other way.
+  SPINDRIFT_PORTABLE float handedness() const { return sign_of(scale.x) * sign_of(scale.y) * sign_of(scale.z); }
+};
+
+}  // namespace spindrift::kernels
