@@ -22,14 +22,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-struct ListNames : IgnoreKeys {
+struct ListNames {
   std::string_view list;
   std::vector<std::string> names;
 
-  using IgnoreKeys::operator();
-  template <Table T>
-  void operator()(std::string_view key, std::vector<T>& entries, const char* /*description*/) {
-    if (key == list) names = names_of(entries);
+  template <class Member>
+  void operator()(std::string_view key, const Member& member, const char* /*description*/) {
+    if constexpr (!Table<Member>) {
+      if (key == list) names = names_of(member);
+    }
   }
 };
 
@@ -50,7 +51,7 @@ std::string label_of(const Scene& scene, const std::string& path) {
 }  // namespace
 
 std::vector<std::string> names_in_list(const Scene& scene, std::string_view list) {
-  ListNames walker{{}, list, {}};
+  ListNames walker{list, {}};
   read_keys(scene, walker);
   return walker.names;
 }
