@@ -8,6 +8,8 @@
 
 namespace spindrift {
 
+void check_picture_format(const std::filesystem::path& file) { require_extension(file, ".png"); }
+
 void save_png(const Picture& picture, const std::filesystem::path& file) {
   png_image header{};
   header.version = PNG_IMAGE_VERSION;

@@ -44,6 +44,9 @@ struct Picture {
   const Pixel& at(int x, int y) const { return pixels[static_cast<size_t>(y) * width + x]; }
 };
 
+/// Throws InputError unless the file is named as a PNG.
+void check_picture_format(const std::filesystem::path& file);
+/// A file that exists is replaced whole or not at all.
 void save_png(const Picture& picture, const std::filesystem::path& file);
 
 }  // namespace spindrift

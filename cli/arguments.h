@@ -1,0 +1,56 @@
+// The command line as typed, and what its words mean.
+#pragma once
+
+#include "spindrift/simulation.h"
+
+namespace spindrift::cli {
+
+/// A time to stop at, and the frame's number if it is one of a sequence.
+struct Stop {
+  double time;
+  std::optional<int64_t> frame;
+};
+
+struct Arguments {
+  std::string scene;
+  std::vector<std::string> settings;
+  std::vector<std::string> counts;
+  std::string device = "auto";
+  int threads = 0;
+  bool json = false;
+
+  std::optional<double> time;
+  std::string frames;
+  double fps = 30;
+
+  std::string output;
+  std::string particles;
+  std::string size;
+  bool no_interop = false;
+  std::optional<double> close_after;
+  bool draw = false;
+  bool reference = false;
+
+  Options options() const;
+  /// With `--set` applied, but not `--count`.
+  Scene load_unscaled() const;
+  Scene load() const;
+  glm::ivec2 picture_size(glm::ivec2 by_default = {1920, 1080}) const;
+
+  /// Calls `visit` for `--time`, or for each of `--frames`.
+  void for_each_stop(const std::function<void(const Stop&)>& visit) const;
+  int64_t stop_count() const;
+  /// Throws unless `pattern` gives each stop a name of its own.
+  void require_numbered(const std::string& pattern) const;
+
+ private:
+  std::pair<int64_t, int64_t> frame_range() const;
+};
+
+/// "16M", "2.5k" or "1e6".
+double parse_count(const std::string& text);
+
+/// Puts the frame's number in place of the last run of # in the file's name.
+std::filesystem::path numbered(const std::string& pattern, const Stop& stop);
+
+}  // namespace spindrift::cli

@@ -1,0 +1,42 @@
+#include "cli/drawing.h"
+
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "viewer/headless.h"
+
+namespace spindrift::cli {
+
+void announce_copying(const Simulation& simulation, const viewer::Renderer& renderer) {
+  if (renderer.frames().refusal().empty()) return;
+  notice(fmt::format("{} cannot share memory with the OpenGL renderer {} ({}), so each frame is copied",
+                     describe_device(simulation.options()), viewer::gl_renderer(), renderer.frames().refusal()));
+}
+
+std::function<void(double)> make_painter(const Arguments& arguments, Simulation& simulation) {
+  struct Studio {
+    Studio(Simulation& subject, bool try_interop)
+        : context(subject.options().cuda_device), renderer(subject, try_interop) {}
+
+    viewer::Headless context;
+    viewer::Renderer renderer;
+  };
+  const glm::ivec2 size = arguments.picture_size();
+  const auto studio = std::make_shared<Studio>(simulation, !arguments.no_interop);
+  announce_copying(simulation, studio->renderer);
+  return [studio, size](double time) {
+    studio->renderer.draw(time, size);
+    glFinish();
+  };
+}
+
+Graphics probe_graphics(const Options& options) {
+  const viewer::Headless context(options.cuda_device);
+  Simulation simulation({}, options);
+  const viewer::SharedBuffer buffer(simulation, true);
+  const bool on_gpu = simulation.options().device == DeviceKind::cuda;
+  return {viewer::gl_renderer(), buffer.is_shared(), on_gpu ? buffer.refusal() : "the simulation is on the CPU"};
+}
+
+}  // namespace spindrift::cli

@@ -1,0 +1,125 @@
+// Reads the command line, runs a command, and turns its failure into one message and an exit status.
+
+#include <CLI/CLI.hpp>
+
+#include <cerrno>
+#include <cstring>
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+
+namespace spindrift::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadInput = 2;
+constexpr int kInterrupted = 130;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", SPINDRIFT_VERSION);
+    app_.require_subcommand(0, 1);
+
+    CLI::App& viewing = add_scene_command("view", "Play a scene in a window", &view);
+    viewing.add_option("--time", arguments_.time, "Start at this many seconds");
+    viewing.add_option("--close-after", arguments_.close_after, "Close the window after this many seconds");
+    add_picture(viewing, "1280x720");
+
+    CLI::App& rendering = add_scene_command("render", "Draw a scene to PNG, with no display", &render);
+    add_when(rendering);
+    rendering.add_option("-o,--output", arguments_.output, "The file; #### becomes the frame's number")->required();
+    add_picture(rendering, "1920x1080");
+
+    CLI::App& simulating = add_scene_command("simulate", "Run a scene, and report or export its state", &simulate);
+    add_when(simulating);
+    simulating.add_option("--particles", arguments_.particles, "Write the live particles to this CSV file");
+
+    CLI::App& timing = add_scene_command("bench", "Time a frame: one step and its draw records", &bench);
+    timing.add_flag("--draw", arguments_.draw, "Include the picture");
+    add_picture(timing, "1920x1080");
+
+    add_scene_command("check", "Validate a scene, and show what it holds and needs", &check);
+    add_command("info", "Show the devices, the OpenGL renderer and the built-in scenes", &info)
+        .add_flag("--reference", arguments_.reference, "Print every scene key, as Markdown");
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      throw InputError(std::string(error.what()) + "; see --help");
+    }
+    if (!app_.get_subcommands().empty()) return 0;
+    std::cerr << app_.help();
+    return kBadInput;
+  }
+
+ private:
+  CLI::App& add_command(const char* name, const char* description, void (*command)(const Arguments&)) {
+    CLI::App& app = *app_.add_subcommand(name, description)->callback([this, command] { command(arguments_); });
+    app.add_option("--device", arguments_.device, "auto, cpu, cuda or cuda:N")->transform(CLI::detail::to_lower);
+    app.add_option("--threads", arguments_.threads, "CPU threads; all by default")->check(CLI::Range(1, 1024));
+    app.add_flag("--json", arguments_.json, "Print one JSON object");
+    return app;
+  }
+
+  CLI::App& add_scene_command(const char* name, const char* description, void (*command)(const Arguments&)) {
+    CLI::App& app = add_command(name, description, command);
+    app.add_option("scene", arguments_.scene, "A TOML file, or the name of a built-in scene")->required();
+    // Taken one at a time as plain text: CLI11 would otherwise split a value at its own brackets and commas.
+    app.add_option_function<std::string>(
+           "--set", [this](const std::string& setting) { arguments_.settings.push_back(setting); },
+           "Set a scene value, such as emitter.fire.rate=1e6")
+        ->trigger_on_parse();
+    app.add_option("--count", arguments_.counts,
+                   "Scale births to about this many alive, such as 16M; bench takes a list")
+        ->delimiter(',')
+        ->allow_extra_args(command == &bench);
+    return app;
+  }
+
+  void add_when(CLI::App& app) {
+    CLI::Option* time = app.add_option("--time", arguments_.time, "The time, in seconds");
+    CLI::Option* frames =
+        app.add_option("--frames", arguments_.frames, "FIRST:LAST, both included; frame n is at n / fps")
+            ->excludes(time);
+    app.add_option("--fps", arguments_.fps, "Frames a second; 30 by default")->needs(frames);
+  }
+
+  void add_picture(CLI::App& app, const std::string& size) {
+    app.add_option("--size", arguments_.size, "WIDTHxHEIGHT; " + size + " by default");
+    app.add_flag("--no-interop", arguments_.no_interop, "Copy each frame from CUDA to OpenGL, and share no memory");
+  }
+
+  CLI::App app_{"Spindrift simulates particle effects on an NVIDIA GPU, or on the CPU.", "spindrift"};
+  Arguments arguments_;
+};
+
+int run(int argc, char** argv) {
+  try {
+    watch_for_interrupt();
+    const int status = CommandLine().run(argc, argv);
+    if (std::fflush(stdout) != 0)
+      throw std::runtime_error(std::string("cannot write the output: ") + std::strerror(errno));
+    return status;
+  } catch (const Interrupted&) {
+    notice("interrupted");
+    return kInterrupted;
+  } catch (const InputError& error) {
+    notice(error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    notice("out of memory; lower --count or --size");
+    return kBadInput;
+  } catch (const std::exception& error) {
+    notice(error.what());
+    return kFailed;
+  }
+}
+
+}  // namespace
+}  // namespace spindrift::cli
+
+int main(int argc, char** argv) { return spindrift::cli::run(argc, argv); }

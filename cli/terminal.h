@@ -1,0 +1,28 @@
+// Talking to the user. Results go to standard output, and all else to standard error.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "cli/arguments.h"
+
+namespace spindrift::cli {
+
+using Json = nlohmann::ordered_json;
+
+void notice(std::string_view text);
+void print_json(const Json& object);
+/// Null if it is not known.
+Json to_json(std::optional<int64_t> total);
+std::string hex(uint64_t hash);
+
+struct Interrupted {};
+/// The first Ctrl-C makes `stop_if_interrupted` throw, so files are left whole. A second ends the program at once.
+void watch_for_interrupt();
+void stop_if_interrupted();
+
+/// A simulation that Ctrl-C can stop.
+Simulation start(Scene scene, const Options& options);
+/// Says which device `auto` took, and if it is the CPU, why.
+void announce_device(const Arguments& arguments, const Simulation& simulation);
+
+}  // namespace spindrift::cli

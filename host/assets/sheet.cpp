@@ -1,0 +1,113 @@
+#include "spindrift/sheet.h"
+
+#include <fmt/format.h>
+#include <glm/glm.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "host/scene/keys.h"
+
+namespace spindrift {
+namespace {
+
+struct Tap {
+  int source;
+  float weight;
+};
+
+/// For each pixel along one side of the new sheet, the old pixels under it. Where cells are not whole pixels,
+/// each keeps its exact place, so the animation does not jitter, and a pixel that two cells share is left out.
+std::vector<std::vector<Tap>> taps_along(int old_side, int cells, int new_cell_side) {
+  std::vector<std::vector<Tap>> taps;
+  const double width = 1.0 * old_side / cells / new_cell_side;
+  for (int cell = 0; cell < cells; ++cell) {
+    const int last_own = (cell + 1) * old_side / cells - 1;
+    const int first_own = std::min((cell * old_side + cells - 1) / cells, last_own);
+    for (int pixel = 0; pixel < new_cell_side; ++pixel) {
+      const double start = 1.0 * cell * old_side / cells + pixel * width;
+      std::vector<Tap>& under = taps.emplace_back();
+      for (auto source = static_cast<int>(start); source < start + width; ++source) {
+        const double overlap = std::min<double>(source + 1, start + width) - std::max<double>(source, start);
+        under.push_back({std::clamp(source, first_own, last_own), static_cast<float>(overlap / width)});
+      }
+    }
+  }
+  return taps;
+}
+
+Image with_cells_of(const Image& image, glm::ivec2 grid, glm::ivec2 cell) {
+  const auto across = taps_along(image.width, grid.x, cell.x);
+  const auto down = taps_along(image.height, grid.y, cell.y);
+  Image resized{grid.x * cell.x, grid.y * cell.y, std::vector(across.size() * down.size(), glm::vec4(0))};
+  for (int y = 0; y < resized.height; ++y) {
+    for (const Tap& row : down[y]) {
+      for (int x = 0; x < resized.width; ++x) {
+        for (const Tap& column : across[x])
+          resized.at(x, y) += image.at(column.source, row.source) * (row.weight * column.weight);
+      }
+    }
+  }
+  return resized;
+}
+
+Sheet load_sheet(const Emitter& emitter) {
+  if (!emitter.image) return cut_sheet(disc_image(emitter.blend != Blend::opaque), 1, 1);
+  const Flipbook book = emitter.flipbook.value_or(Flipbook{});
+  const bool premultiplied = emitter.blend == Blend::premultiplied;
+  return cut_sheet(load_image(*emitter.image, premultiplied ? ImageContent::premultiplied_color : ImageContent::color),
+                   book.columns, book.rows);
+}
+
+}  // namespace
+
+Sheet cut_sheet(const Image& image, int columns, int rows) {
+  const glm::ivec2 grid(columns, rows);
+  glm::ivec2 cell = glm::ivec2(image.width, image.height) / grid;
+  if (cell.x == 0 || cell.y == 0) {
+    throw InputError(fmt::format("{} by {} pixels are too few for a flipbook of {} by {}", image.width, image.height,
+                                 columns, rows));
+  }
+  Sheet sheet{columns, rows, static_cast<float>(1.0 * image.height * columns / image.width / rows), {}};
+  sheet.levels.push_back(with_cells_of(image, grid, cell));
+  while (cell != glm::ivec2(1)) {
+    cell = (cell + 1) / 2;
+    sheet.levels.push_back(with_cells_of(sheet.levels.back(), grid, cell));
+  }
+  return sheet;
+}
+
+Image disc_image(bool soft) {
+  constexpr int kSide = 128;
+  Image disc{kSide, kSide, {}};
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) {
+      const float radius = glm::length((glm::vec2(x, y) + 0.5F) * (2.0F / kSide) - 1.0F);
+      const float inside = std::max(1 - radius * radius, 0.0F);
+      disc.pixels.emplace_back(soft ? inside * inside : std::clamp((1 - radius) * kSide / 2 + 0.5F, 0.0F, 1.0F));
+    }
+  }
+  return disc;
+}
+
+SpriteSheets load_sprite_sheets(const Scene& scene) {
+  SpriteSheets loaded;
+  std::map<std::tuple<std::filesystem::path, bool, int, int>, size_t> known;
+  for (size_t index = 0; index < scene.emitters.size(); ++index) {
+    const Emitter& emitter = scene.emitters[index];
+    const Flipbook book = emitter.image ? emitter.flipbook.value_or(Flipbook{}) : Flipbook{};
+    const bool is_special = emitter.blend == (emitter.image ? Blend::premultiplied : Blend::opaque);
+    const auto [entry, is_new] =
+        known.try_emplace({emitter.image.value_or(""), is_special, book.columns, book.rows}, known.size());
+    loaded.of_emitter.push_back(entry->second);
+    try {
+      if (is_new) loaded.sheets.push_back(load_sheet(emitter));
+    } catch (const InputError& error) {
+      throw key_error(scene, emitter_key(index) / "image", error.what());
+    }
+  }
+  return loaded;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "spindrift/values.h"
+
+namespace spindrift {
+
+/// An animated value at a time in seconds, exactly as the kernels find it.
+float value_at(const Animated<float>& animated, double time);
+vec3 value_at(const Animated<vec3>& animated, double time);
+
+}  // namespace spindrift

@@ -1,0 +1,39 @@
+#include "viewer/renderer.h"
+
+#include "spindrift/color.h"
+
+namespace spindrift::viewer {
+namespace {
+
+/// As in shaders/camera.glsl.
+struct alignas(16) CameraBlock {
+  glm::mat4 world_to_eye;
+  glm::mat4 projection;
+  glm::vec2 viewport;
+};
+
+}  // namespace
+
+Renderer::Renderer(Simulation& simulation, bool try_interop)
+    : simulation_(simulation),
+      camera_(simulation.scene()),
+      sprites_(simulation.scene(), simulation.frame_layout()),
+      frames_(simulation, try_interop),
+      camera_block_(make_buffer(sizeof(CameraBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)) {}
+
+void Renderer::draw(double time, glm::ivec2 size, const Orbit& orbit) {
+  const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
+  view_ = orbit.apply(camera_.at(time, aspect));
+  frames_.fill(
+      [&](std::span<std::byte> memory) { simulation_.advance_to(time, {memory, view_.eye, view_.forward()}); });
+
+  const CameraBlock camera{view_.world_to_eye(), view_.projection(aspect), size};
+  glNamedBufferSubData(camera_block_, 0, sizeof(camera), &camera);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, camera_block_);
+  const glm::vec4 ground = to_linear(simulation_.scene().render.clear_color);
+  canvas_.begin(size, {vec3(ground) * ground.a, ground.a});
+  sprites_.draw(frames_.buffer());
+  check_gl("draw the scene");
+}
+
+}  // namespace spindrift::viewer
