@@ -14,4 +14,5 @@ target_link_libraries(spindrift_tests PRIVATE spindrift spindrift_kernels $<TARG
 # Tests are quick to run and slow to optimise.
 target_compile_options(spindrift_tests PRIVATE -O0)
 target_precompile_headers(spindrift_tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <glm/glm.hpp>)
+add_dependencies(spindrift_tests spindrift_cli)
 gtest_discover_tests(spindrift_tests DISCOVERY_MODE PRE_TEST)

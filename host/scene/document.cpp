@@ -111,6 +111,9 @@ void apply_setting(toml::table& document, const std::string& setting) {
     for (size_t dot = rest.find('.'); dot != std::string_view::npos; dot = rest.find('.')) {
       const std::string_view key = rest.substr(0, dot);
       rest.remove_prefix(dot + 1);
+      if (table == &document && !table->contains(key) && names_in_list({}, key)) {
+        throw InputError(fmt::format("the scene has no {}", key));
+      }
       toml::node* node = &table->emplace<toml::table>(key).first->second;
       if (node->is_array_of_tables()) node = &pick_entry(*node->as_array(), key, rest);
       table = node->as_table();

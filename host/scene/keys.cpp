@@ -24,7 +24,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 struct ListNames {
   std::string_view list;
-  std::vector<std::string> names;
+  std::optional<std::vector<std::string>> names;
 
   template <class Member>
   void operator()(std::string_view key, const Member& member, const char* /*description*/) {
@@ -37,7 +37,7 @@ struct ListNames {
 /// Swaps an entry's number for its name, where that picks it out.
 std::string label_of(const Scene& scene, const std::string& path) {
   const std::string list = path.substr(0, path.find('.'));
-  const std::vector<std::string> names = names_in_list(scene, list);
+  const std::vector<std::string> names = names_in_list(scene, list).value_or(std::vector<std::string>());
   for (size_t index = 0; index < names.size(); ++index) {
     const std::string entry = (KeyPath{list} / index).text;
     if ((path + ".").starts_with(entry + ".") && !names[index].empty() &&
@@ -50,7 +50,7 @@ std::string label_of(const Scene& scene, const std::string& path) {
 
 }  // namespace
 
-std::vector<std::string> names_in_list(const Scene& scene, std::string_view list) {
+std::optional<std::vector<std::string>> names_in_list(const Scene& scene, std::string_view list) {
   ListNames walker{list, {}};
   read_keys(scene, walker);
   return walker.names;

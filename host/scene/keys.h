@@ -80,7 +80,7 @@ std::vector<std::string> names_of(const std::vector<T>& entries) {
   return names;
 }
 
-/// The names in the scene's list of this key, such as "emitter".
-std::vector<std::string> names_in_list(const Scene& scene, std::string_view list);
+/// The names in the scene's list of this key, such as "emitter". Nothing if the key is no list.
+std::optional<std::vector<std::string>> names_in_list(const Scene& scene, std::string_view list);
 
 }  // namespace spindrift

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <chrono>
@@ -38,8 +39,10 @@ class CpuDevice final : public Device {
       if (word == "MemAvailable:" && report >> available) available *= 1024;
     }
     size_t container_limit = 0;
-    if (std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit) return std::min(available, container_limit);
-    return available;
+    if (std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit) available = std::min(available, container_limit);
+    rlimit process_limit{};
+    getrlimit(RLIMIT_AS, &process_limit);
+    return std::min<size_t>(available, process_limit.rlim_cur);
   }
 
   void upload(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
