@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/terminal.h"
+
 namespace spindrift::cli {
 namespace {
 
@@ -39,7 +41,11 @@ Options Arguments::options() const {
   return chosen;
 }
 
-Scene Arguments::load_unscaled() const { return load_scene(scene, settings); }
+Scene Arguments::load_unscaled() const {
+  Scene loaded = load_scene(scene, settings);
+  for (const std::string& text : load_meshes(loaded)) notice(text);
+  return loaded;
+}
 
 Scene Arguments::load() const {
   Scene loaded = load_unscaled();

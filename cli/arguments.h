@@ -25,6 +25,7 @@ struct Arguments {
 
   std::string output;
   std::string particles;
+  std::string meshes;
   std::string size;
   bool no_interop = false;
   std::optional<double> close_after;
@@ -32,7 +33,7 @@ struct Arguments {
   bool reference = false;
 
   Options options() const;
-  /// With `--set` applied, but not `--count`.
+  /// With its meshes loaded and `--set` applied, but not `--count`.
   Scene load_unscaled() const;
   Scene load() const;
   glm::ivec2 picture_size(glm::ivec2 by_default = {1920, 1080}) const;

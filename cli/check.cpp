@@ -4,14 +4,39 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "spindrift/sheet.h"
+#include "spindrift/surfaces.h"
 
 namespace spindrift::cli {
+namespace {
+
+Json describe_meshes(const Scene& scene) {
+  Json meshes = Json::array();
+  for (const Mesh& mesh : scene.meshes) {
+    const auto [min, max] = bounds_of(mesh);
+    meshes.push_back({{"name", mesh.name},
+                      {"triangles", mesh.source.geometry->triangles.size()},
+                      {"vertices", mesh.source.geometry->vertices.size()},
+                      {"min", {min.x, min.y, min.z}},
+                      {"max", {max.x, max.y, max.z}}});
+  }
+  return meshes;
+}
+
+void print_meshes(const Scene& scene) {
+  for (const Mesh& mesh : scene.meshes) {
+    const auto [min, max] = bounds_of(mesh);
+    fmt::print("  mesh {}: {} triangles, from [{:g}, {:g}, {:g}] to [{:g}, {:g}, {:g}]\n", mesh.name,
+               mesh.source.geometry->triangles.size(), min.x, min.y, min.z, max.x, max.y, max.z);
+  }
+}
+
+}  // namespace
 
 void check(const Arguments& arguments) {
   const Scene scene = arguments.load();
   const Footprint footprint = footprint_of(scene);
   load_sprite_sheets(scene);
+  check_surfaces(scene, &notice);
   const int64_t peak = std::llround(estimate_peak(scene).alive);
 
   if (arguments.json) {
@@ -23,6 +48,7 @@ void check(const Arguments& arguments) {
                 {"drawing_bytes", footprint.drawing_bytes},
                 {"peak_alive", peak},
                 {"emitters", emitters},
+                {"meshes", describe_meshes(scene)},
                 {"forces", scene.forces.size()},
                 {"colliders", scene.colliders.size()}});
     return;
@@ -31,6 +57,7 @@ void check(const Arguments& arguments) {
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
     fmt::print("  emitter {}: room for {} particles\n", scene.emitters[index].name, footprint.slots[index]);
   }
+  print_meshes(scene);
   fmt::print("  forces: {}, colliders: {}\n", scene.forces.size(), scene.colliders.size());
   fmt::print("  about {} alive at the peak\n", peak);
   fmt::print("  memory: {:.1f} MB to simulate, and {:.1f} MB more to draw\n",

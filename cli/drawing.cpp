@@ -17,7 +17,7 @@ void announce_copying(const Simulation& simulation, const viewer::Renderer& rend
 std::function<void(double)> make_painter(const Arguments& arguments, Simulation& simulation) {
   struct Studio {
     Studio(Simulation& subject, bool try_interop)
-        : context(subject.options().cuda_device), renderer(subject, try_interop) {}
+        : context(subject.options().cuda_device), renderer(subject, try_interop, &notice) {}
 
     viewer::Headless context;
     viewer::Renderer renderer;

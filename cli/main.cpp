@@ -34,6 +34,7 @@ class CommandLine {
     CLI::App& simulating = add_scene_command("simulate", "Run a scene, and report or export its state", &simulate);
     add_when(simulating);
     simulating.add_option("--particles", arguments_.particles, "Write the live particles to this CSV file");
+    simulating.add_option("--meshes", arguments_.meshes, "Write the deformed meshes to this OBJ file");
 
     CLI::App& timing = add_scene_command("bench", "Time a frame: one step and its draw records", &bench);
     timing.add_flag("--draw", arguments_.draw, "Include the picture");

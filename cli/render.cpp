@@ -13,7 +13,7 @@ void render(const Arguments& arguments) {
   arguments.require_numbered(arguments.output);
   Simulation simulation = start(arguments.load(), arguments.options());
   const viewer::Headless context(simulation.options().cuda_device);
-  viewer::Renderer renderer(simulation, !arguments.no_interop);
+  viewer::Renderer renderer(simulation, !arguments.no_interop, &notice);
 
   Json files = Json::array();
   arguments.for_each_stop([&](const Stop& stop) {

@@ -59,11 +59,16 @@ void simulate(const Arguments& arguments) {
     check_particle_format(arguments.particles);
     arguments.require_numbered(arguments.particles);
   }
+  if (!arguments.meshes.empty()) {
+    check_mesh_format(arguments.meshes);
+    arguments.require_numbered(arguments.meshes);
+  }
   Simulation simulation = start(arguments.load(), arguments.options());
   arguments.for_each_stop([&](const Stop& stop) {
     simulation.advance_to(stop.time);
     stop_if_interrupted();
     if (!arguments.particles.empty()) save_particles(simulation, numbered(arguments.particles, stop));
+    if (!arguments.meshes.empty()) save_meshes(simulation, numbered(arguments.meshes, stop));
   });
   announce_device(arguments, simulation);
   report(simulation, arguments.json);

@@ -16,7 +16,7 @@ void view(const Arguments& arguments) {
   if (device_is_open) options.cuda_device = viewer::cuda_device_of_context().value_or(0);
 
   Simulation simulation = start(std::move(scene), options);
-  viewer::Renderer renderer(simulation, !arguments.no_interop);
+  viewer::Renderer renderer(simulation, !arguments.no_interop, &notice);
   announce_device(arguments, simulation);
   announce_copying(simulation, renderer);
   notice("drag to orbit, right-drag to pan, scroll to zoom; Space pauses, R restarts, Home resets the view, Esc quits");

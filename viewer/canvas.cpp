@@ -2,7 +2,7 @@
 
 namespace spindrift::viewer {
 
-Canvas::Canvas() : program_(make_program({"present.glsl"})), no_vertices_(make_vertex_array()) {}
+Canvas::Canvas() : program_(make_program({"whole_picture.glsl", "present.glsl"})), no_vertices_(make_vertex_array()) {}
 
 void Canvas::begin(glm::ivec2 size, glm::vec4 clear_color) {
   if (size != size_) {

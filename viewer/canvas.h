@@ -14,6 +14,7 @@ class Canvas {
   /// Makes this the target of drawing, at a size of at least 1 by 1.
   void begin(glm::ivec2 size, glm::vec4 clear_color);
 
+  GLuint framebuffer() const { return framebuffer_; }
   void show_in_window() const;
   Picture picture() const;
 

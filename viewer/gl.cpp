@@ -18,6 +18,34 @@ std::string_view shader_source(std::string_view file) {
   return sources.at(file);
 }
 
+GlObject link(std::initializer_list<std::pair<GLenum, const char*>> stages,
+              std::initializer_list<std::string_view> files, const std::vector<std::string_view>& macros) {
+  GlObject program(glCreateProgram(), [](GLuint owned) { glDeleteProgram(owned); });
+  std::array<char, 4096> log{};
+  GLint succeeded = 0;
+  const auto fail = [&] {
+    return std::runtime_error(fmt::format("{} did not compile: {}", fmt::join(files, " + "), log.data()));
+  };
+  for (const auto& [stage, macro] : stages) {
+    std::string source = fmt::format("#version 450\n#define {}\n", macro);
+    for (const std::string_view name : macros) source += fmt::format("#define {}\n", name);
+    for (const std::string_view file : files) source += fmt::format("#line 1\n{}", shader_source(file));
+    const GlObject shader(glCreateShader(stage), [](GLuint owned) { glDeleteShader(owned); });
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    if (succeeded == 0) throw fail();
+    glAttachShader(program, shader);
+  }
+  glLinkProgram(program);
+  glGetProgramiv(program, GL_LINK_STATUS, &succeeded);
+  glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+  if (succeeded == 0) throw fail();
+  return program;
+}
+
 }  // namespace
 
 GlObject make_buffer(size_t bytes, const void* contents, GLbitfield flags) {
@@ -35,7 +63,11 @@ GlObject make_texture(GLenum target, GLenum format, glm::ivec2 size, int levels)
   GLuint name = 0;
   glCreateTextures(target, 1, &name);
   GlObject texture(name, [](GLuint owned) { glDeleteTextures(1, &owned); });
-  glTextureStorage2D(name, levels, format, size.x, size.y);
+  if (target == GL_TEXTURE_2D_MULTISAMPLE) {
+    glTextureStorage2DMultisample(name, levels, format, size.x, size.y, GL_TRUE);
+  } else {
+    glTextureStorage2D(name, levels, format, size.x, size.y);
+  }
   check_gl(fmt::format("allocate an image of {} by {}", size.x, size.y));
   return texture;
 }
@@ -53,32 +85,11 @@ GlObject make_vertex_array() {
   return {name, [](GLuint owned) { glDeleteVertexArrays(1, &owned); }};
 }
 
-GlObject make_program(std::initializer_list<std::string_view> files) {
-  GlObject program(glCreateProgram(), [](GLuint owned) { glDeleteProgram(owned); });
-  std::array<char, 4096> log{};
-  GLint succeeded = 0;
-  const auto fail = [&] {
-    return std::runtime_error(fmt::format("{} did not compile: {}", fmt::join(files, " + "), log.data()));
-  };
-  for (const auto& [stage, macro] :
-       {std::pair(GL_VERTEX_SHADER, "VERTEX"), std::pair(GL_FRAGMENT_SHADER, "FRAGMENT")}) {
-    std::string source = fmt::format("#version 450\n#define {}\n", macro);
-    for (const std::string_view file : files) source += fmt::format("#line 1\n{}", shader_source(file));
-    const GlObject shader(glCreateShader(stage), [](GLuint owned) { glDeleteShader(owned); });
-    const char* text = source.c_str();
-    glShaderSource(shader, 1, &text, nullptr);
-    glCompileShader(shader);
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
-    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-    if (succeeded == 0) throw fail();
-    glAttachShader(program, shader);
-  }
-  glLinkProgram(program);
-  glGetProgramiv(program, GL_LINK_STATUS, &succeeded);
-  glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-  if (succeeded == 0) throw fail();
-  return program;
+GlObject make_program(std::initializer_list<std::string_view> files, const std::vector<std::string_view>& macros) {
+  return link({{GL_VERTEX_SHADER, "VERTEX"}, {GL_FRAGMENT_SHADER, "FRAGMENT"}}, files, macros);
 }
+
+GlObject make_compute_program(std::string_view file) { return link({{GL_COMPUTE_SHADER, "COMPUTE"}}, {file}, {}); }
 
 void check_gl(std::string_view action) {
   const GLenum error = glGetError();

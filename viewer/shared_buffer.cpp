@@ -8,14 +8,18 @@
 
 namespace spindrift::viewer {
 
-void SharedBuffer::fill_by_copy(const std::function<void(std::span<std::byte>)>& write) {
+void SharedBuffer::fill_by_copy(const std::vector<Run>& changes, const Write& write) {
   const std::span<std::byte> memory = simulation_.own_frame_memory();
   write(memory);
-  if (memory.empty()) return;
-  void* mapped = glMapNamedBufferRange(buffer_, 0, std::ssize(memory), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
-  check_gl("map the frame's buffer");
-  simulation_.download(memory, static_cast<std::byte*>(mapped));
-  glUnmapNamedBuffer(buffer_);
+  for (const auto& [first_byte, bytes] : changes) {
+    if (bytes == 0) continue;
+    const GLbitfield discard = bytes == memory.size() ? GL_MAP_INVALIDATE_BUFFER_BIT : GL_MAP_INVALIDATE_RANGE_BIT;
+    void* mapped = glMapNamedBufferRange(buffer_, static_cast<GLintptr>(first_byte), static_cast<GLsizeiptr>(bytes),
+                                         GL_MAP_WRITE_BIT | discard);
+    check_gl("map the frame's buffer");
+    simulation_.download(memory.subspan(first_byte, bytes), static_cast<std::byte*>(mapped));
+    glUnmapNamedBuffer(buffer_);
+  }
 }
 
 SharedBuffer::SharedBuffer(Simulation& simulation, [[maybe_unused]] bool try_interop)
@@ -40,8 +44,8 @@ SharedBuffer::~SharedBuffer() {
   if (is_shared()) cudaGraphicsUnregisterResource(resource_);
 }
 
-void SharedBuffer::fill(const std::function<void(std::span<std::byte>)>& write) {
-  if (!is_shared()) return fill_by_copy(write);
+void SharedBuffer::fill(const std::vector<Run>& changes, const Write& write) {
+  if (!is_shared()) return fill_by_copy(changes, write);
   cudaStream_t stream = simulation_.options().stream;
   kernels::cuda::check(cudaGraphicsMapResources(1, &resource_, stream), "map the shared buffer");
   const auto unmap = [stream](cudaGraphicsResource* mapped) { cudaGraphicsUnmapResources(1, &mapped, stream); };
@@ -63,7 +67,7 @@ std::optional<int> cuda_device_of_context() {
 #else
 
 SharedBuffer::~SharedBuffer() = default;
-void SharedBuffer::fill(const std::function<void(std::span<std::byte>)>& write) { fill_by_copy(write); }
+void SharedBuffer::fill(const std::vector<Run>& changes, const Write& write) { fill_by_copy(changes, write); }
 std::optional<int> cuda_device_of_context() { return std::nullopt; }
 
 #endif

@@ -13,6 +13,12 @@ namespace spindrift::viewer {
 /// can share memory, and otherwise each frame is copied.
 class SharedBuffer {
  public:
+  struct Run {
+    size_t first_byte;
+    size_t bytes;
+  };
+  using Write = std::function<void(std::span<std::byte>)>;
+
   SharedBuffer(Simulation& simulation, bool try_interop);
   SharedBuffer(const SharedBuffer&) = delete;
   SharedBuffer& operator=(const SharedBuffer&) = delete;
@@ -23,11 +29,11 @@ class SharedBuffer {
   /// Why CUDA would not share, if it was asked.
   const std::string& refusal() const { return refusal_; }
 
-  /// Calls `write` with memory on the simulation's device. The buffer then holds what it wrote.
-  void fill(const std::function<void(std::span<std::byte>)>& write);
+  /// Calls `write` with memory on the simulation's device. The buffer then holds what it wrote in `changes`.
+  void fill(const std::vector<Run>& changes, const Write& write);
 
  private:
-  void fill_by_copy(const std::function<void(std::span<std::byte>)>& write);
+  void fill_by_copy(const std::vector<Run>& changes, const Write& write);
 
   Simulation& simulation_;
   GlObject buffer_;

@@ -46,7 +46,8 @@ Sprites::Sprites(const Scene& scene, const FrameLayout& layout) : Sprites(scene,
 Sprites::Sprites(const Scene& scene, const FrameLayout& layout, const SpriteSheets& sheets)
     : layout_(layout),
       atlas_(sheets.sheets),
-      program_(make_program({"camera.glsl", "records.glsl", "atlas.glsl", "sprite.glsl"})),
+      program_(make_program({"camera.glsl", "records.glsl", "atlas.glsl", "occlusion.glsl", "sprite.glsl"},
+                            {scene.draws_meshes() ? "BEHIND_MESHES" : "UNHIDDEN"})),
       corners_(make_corners(layout.batch_size)),
       vertex_array_(make_vertex_array()) {
   glVertexArrayElementBuffer(vertex_array_, corners_);

@@ -12,10 +12,25 @@ namespace {
 
 constexpr float kSteepest = 1.55F;  // radians; straight up has no left or right
 
-struct Bounds {
-  vec3 low{std::numeric_limits<float>::max()};
-  vec3 high{std::numeric_limits<float>::lowest()};
-};
+/// With its snow and its black hole, at several times while it is animated.
+void add_mesh(const Mesh& mesh, Bounds& bounds) {
+  const Snow snow = mesh.snow.value_or(Snow{.level = 0, .color = {}});
+  const auto end_of = [](const auto& animated) { return animated.keys.empty() ? 0 : animated.keys.back().at; };
+  const double span =
+      std::max({0.0, end_of(mesh.position), end_of(mesh.rotation), end_of(mesh.scale), end_of(snow.level),
+                end_of(snow.depth), mesh.black_hole ? end_of(mesh.black_hole->position) : 0});
+  const int intervals = span > 0 ? 8 : 0;
+  for (int index = 0; index <= intervals; ++index) {
+    const double time = span * index / std::max(intervals, 1);
+    const Bounds rest = bounds_of(mesh, time);
+    const float depth = value_at(snow.depth, time) * value_at(snow.level, time);
+    for (const vec3 corner : {rest.min, rest.max}) {
+      bounds.add(corner);
+      bounds.add(corner + depth * look_of(mesh, time, 0).snow_direction, depth);
+    }
+    if (mesh.black_hole) bounds.add(value_at(mesh.black_hole->position, time));
+  }
+}
 
 /// From a thinned copy of the scene at several times. The outermost hundredth is left out, as strays.
 void add_particles(Scene scene, Bounds& bounds) {
@@ -25,6 +40,7 @@ void add_particles(Scene scene, Bounds& bounds) {
   double span = 0;
   for (const Emitter& emitter : scene.emitters) span = std::max(span, std::min(emitter.lifetime.max, 5.0));
 
+  scene.meshes.clear();
   Simulation sample(std::move(scene), {.device = DeviceKind::cpu});
   for (const double share : {0.0, 0.25, 0.5, 0.75, 0.95}) {
     sample.advance_to(peak.time + share * span);
@@ -33,8 +49,8 @@ void add_particles(Scene scene, Bounds& bounds) {
     for (int axis = 0; axis < 3 && !particles.empty(); ++axis) {
       std::ranges::sort(particles, {}, [axis](const ParticleState& particle) { return particle.position[axis]; });
       for (const ParticleState& particle : std::span(particles).subspan(strays, particles.size() - 2 * strays)) {
-        bounds.low[axis] = std::min(bounds.low[axis], particle.position[axis] - particle.size / 2);
-        bounds.high[axis] = std::max(bounds.high[axis], particle.position[axis] + particle.size / 2);
+        bounds.min[axis] = std::min(bounds.min[axis], particle.position[axis] - particle.size / 2);
+        bounds.max[axis] = std::max(bounds.max[axis], particle.position[axis] + particle.size / 2);
       }
     }
   }
@@ -65,9 +81,10 @@ SceneCamera::SceneCamera(const Scene& scene) : camera_(scene.camera) {
   if (camera_.position) return;
   Bounds bounds;
   add_particles(scene, bounds);
-  if (bounds.low.x > bounds.high.x) return;
-  centre_ = bounds.low / 2.0F + bounds.high / 2.0F;
-  half_size_ = glm::max(bounds.high / 2.0F - bounds.low / 2.0F, 1e-6F);
+  for (const Mesh& mesh : scene.meshes) add_mesh(mesh, bounds);
+  if (bounds.min.x > bounds.max.x) return;
+  centre_ = bounds.min / 2.0F + bounds.max / 2.0F;
+  half_size_ = glm::max(bounds.max / 2.0F - bounds.min / 2.0F, 1e-6F);
 }
 
 View SceneCamera::at(double time, float aspect) const {

@@ -62,6 +62,7 @@ glm::vec4 from_levels(const uint16_t* levels, ImageContent content, const std::v
   const glm::vec4 stored = glm::vec4(levels[0], levels[1], levels[2], levels[3]) / 65535.0F;
   if (content == ImageContent::data) return stored;
   const glm::vec3 light(linear[levels[0]], linear[levels[1]], linear[levels[2]]);
+  if (content == ImageContent::opaque_color) return {light, 1};
   return {content == ImageContent::color ? light * stored.a : light, stored.a};
 }
 

@@ -62,13 +62,16 @@ Sheet load_sheet(const Emitter& emitter) {
 
 }  // namespace
 
+void require_pixel_for_each_cell(const Image& image, int columns, int rows) {
+  if (image.width >= columns && image.height >= rows) return;
+  throw InputError(
+      fmt::format("{} by {} pixels are too few for a flipbook of {} by {}", image.width, image.height, columns, rows));
+}
+
 Sheet cut_sheet(const Image& image, int columns, int rows) {
+  require_pixel_for_each_cell(image, columns, rows);
   const glm::ivec2 grid(columns, rows);
   glm::ivec2 cell = glm::ivec2(image.width, image.height) / grid;
-  if (cell.x == 0 || cell.y == 0) {
-    throw InputError(fmt::format("{} by {} pixels are too few for a flipbook of {} by {}", image.width, image.height,
-                                 columns, rows));
-  }
   Sheet sheet{columns, rows, static_cast<float>(1.0 * image.height * columns / image.width / rows), {}};
   sheet.levels.push_back(with_cells_of(image, grid, cell));
   while (cell != glm::ivec2(1)) {
@@ -95,7 +98,8 @@ SpriteSheets load_sprite_sheets(const Scene& scene) {
   SpriteSheets loaded;
   std::map<std::tuple<std::filesystem::path, bool, int, int>, size_t> known;
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
-    const Emitter& emitter = scene.emitters[index];
+    const Emitter no_sprites;
+    const Emitter& emitter = scene.emitters[index].mesh ? no_sprites : scene.emitters[index];
     const Flipbook book = emitter.image ? emitter.flipbook.value_or(Flipbook{}) : Flipbook{};
     const bool is_special = emitter.blend == (emitter.image ? Blend::premultiplied : Blend::opaque);
     const auto [entry, is_new] =

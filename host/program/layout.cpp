@@ -214,7 +214,7 @@ void Layout::place_meshes(const Scene& scene) {
     if (!mesh.deforms()) continue;
     const int64_t floats = kernels::VectorPlanes::stride_for(std::ssize(mesh.source.geometry->vertices));
     frame.meshes.push_back({index, frame.bytes, floats});
-    frame.bytes += DeformedMesh::kPlanes * floats * sizeof(float);
+    frame.bytes += frame.meshes.back().bytes();
     mesh_bytes += Deformer::bytes_for(mesh);
   }
   for (const Emitter& emitter : scene.emitters) {

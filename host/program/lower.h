@@ -24,6 +24,13 @@ std::vector<kernels::Key> keys_of(const Animated<T>& animated) {
   return keys;
 }
 
+/// On the host, exactly as the kernels find it.
+template <class T>
+kernels::Track::Sample sample(const Animated<T>& animated, double seconds) {
+  const std::vector<kernels::Key> keys = keys_of(animated);
+  return kernels::Track{vec3(animated.value), {keys.data(), static_cast<int>(keys.size())}, animated.loop}.at(seconds);
+}
+
 template <class T>
 kernels::Track lower_track(Arena& arena, const Animated<T>& animated) {
   return {vec3(animated.value), arena.upload(keys_of(animated)), animated.loop && animated.keys.size() > 1};

@@ -8,12 +8,6 @@
 namespace spindrift {
 namespace {
 
-template <class T>
-kernels::Track::Sample sample(const Animated<T>& animated, double seconds) {
-  const std::vector<kernels::Key> keys = keys_of(animated);
-  return kernels::Track{vec3(animated.value), {keys.data(), static_cast<int>(keys.size())}, animated.loop}.at(seconds);
-}
-
 glm::vec4 linear_color_at(const Animated<Color>& color, double seconds) {
   Animated<vec3> light(vec3(to_linear(color.value)));
   light.loop = color.loop;
@@ -76,13 +70,14 @@ MeshLook look_of(const Mesh& mesh, double seconds, int64_t seed) {
           frames.blend};
 }
 
+bool moves_between(const Mesh& mesh, double seconds, double other_seconds) {
+  return pose_of(mesh, seconds) != pose_of(mesh, other_seconds);
+}
+
 Bounds bounds_of(const Mesh& mesh, double seconds) {
   const kernels::Placement placement = placement_at(mesh, seconds);
   Bounds bounds;
-  for (const Vertex& vertex : mesh.source.geometry->vertices) {
-    const vec3 point = placement.place(vertex.position);
-    bounds = {glm::min(bounds.min, point), glm::max(bounds.max, point)};
-  }
+  for (const Vertex& vertex : mesh.source.geometry->vertices) bounds.add(placement.place(vertex.position));
   return bounds;
 }
 

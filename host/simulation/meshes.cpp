@@ -17,7 +17,7 @@ void write_vertices(Deformer& deformer, const MeshPose& pose, float* words, int6
 }  // namespace
 
 Meshes::Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout)
-    : device_(device), stages_(stages), scene_(scene), layout_(layout), written_(scene.meshes.size()) {
+    : device_(device), stages_(stages), scene_(scene), layout_(layout) {
   for (const DeformedMesh& place : layout.meshes) {
     deformers_.try_emplace(place.mesh, device, stages, scene.meshes[place.mesh]);
   }
@@ -25,10 +25,10 @@ Meshes::Meshes(kernels::Device& device, Stages& stages, const Scene& scene, cons
 
 void Meshes::write_frame(double seconds, const FrameTarget& target) {
   for (const DeformedMesh& place : layout_.meshes) {
-    const MeshPose pose = pose_of(scene_.meshes[place.mesh], seconds);
-    if (std::exchange(written_[place.mesh], pose) == pose && target.holds_last_frame) continue;
-    write_vertices(deformers_.at(place.mesh), pose, reinterpret_cast<float*>(&target.memory[place.first_byte]),
-                   place.plane_floats);
+    const Mesh& mesh = scene_.meshes[place.mesh];
+    if (target.holds_time && !moves_between(mesh, *target.holds_time, seconds)) continue;
+    write_vertices(deformers_.at(place.mesh), pose_of(mesh, seconds),
+                   reinterpret_cast<float*>(&target.memory[place.first_byte]), place.plane_floats);
   }
 }
 

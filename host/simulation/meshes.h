@@ -21,7 +21,6 @@ class Meshes {
   const Scene& scene_;
   const FrameLayout& layout_;
   std::map<size_t, Deformer> deformers_;  // by place in the scene
-  std::vector<std::optional<MeshPose>> written_;
 };
 
 }  // namespace spindrift

@@ -146,7 +146,7 @@ TEST_P(Deformers, AFrameHoldsTheVerticesAndSkipsAMeshAtRest) {
   };
   EXPECT_TRUE(deforms_at(2));
   EXPECT_TRUE(deforms_at(3));
-  target.holds_last_frame = true;
+  target.holds_time = 3;
   EXPECT_FALSE(deforms_at(4));
   EXPECT_TRUE(deforms_at(0.95));
 

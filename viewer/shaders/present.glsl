@@ -1,8 +1,6 @@
 // Turns premultiplied linear light into sRGB with straight alpha.
 
-#ifdef VERTEX
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
-#else
+#ifdef FRAGMENT
 layout(binding = 0) uniform sampler2D canvas;
 layout(location = 0) uniform bool for_file;  // which has its top row first, and keeps its alpha
 out vec4 pixel;

@@ -91,6 +91,6 @@ void main() {
   vec4 texel = sample_frames(Detail(quad.fine, quad.coarse, quad.shares.x), quad.cells, quad.shares.y, uv);
   if (quad.glow.w > 0.0) texel *= clamp((texel.a - 0.5) * quad.glow.w + 0.5, 0.0, 1.0) / max(texel.a, 1e-6);
   vec2 cover = clamp((quad.extent + 1.0) / 2.0 - abs(quad.offset), 0.0, 1.0);
-  light = (texel * quad.tint + vec4(quad.glow.rgb * texel.a, 0)) * (cover.x * cover.y);
+  light = (texel * quad.tint + vec4(quad.glow.rgb * texel.a, 0)) * (cover.x * cover.y * unhidden_share());
 }
 #endif

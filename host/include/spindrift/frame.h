@@ -30,6 +30,8 @@ struct DeformedMesh {
   size_t mesh = 0;  // its place in the scene
   size_t first_byte = 0;
   int64_t plane_floats = 0;
+
+  size_t bytes() const { return sizeof(float) * kPlanes * plane_floats; }
 };
 
 /// A batch is `header_words`, of which the first is its count, and then `planes` arrays of `batch_size` words.
@@ -59,8 +61,8 @@ struct FrameTarget {
   std::span<std::byte> memory;  // on the simulation's device
   vec3 eye{0};                  // for the order of depth
   vec3 forward{0, 0, -1};
-  /// The memory is as this simulation's last frame left it, so a mesh that has not changed is not written again.
-  bool holds_last_frame = false;
+  /// The time of a frame of this scene that the memory still holds. Meshes that are as they were then are skipped.
+  std::optional<double> holds_time{};
 };
 
 }  // namespace spindrift

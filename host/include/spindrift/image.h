@@ -26,6 +26,7 @@ struct Image {
 enum class ImageContent : uint8_t {
   color,                // sRGB with straight alpha, whatever the file declares
   premultiplied_color,  // sRGB that already has the alpha in it
+  opaque_color,         // sRGB, whose alpha is ignored
   data,                 // such as normals: the numbers as they are
 };
 

@@ -1,6 +1,7 @@
 // A mesh in a scene, and the two effects that deform it.
 #pragma once
 
+#include <glm/common.hpp>
 #include <glm/mat4x4.hpp>
 
 #include "spindrift/geometry.h"
@@ -98,9 +99,14 @@ struct MeshLook {
 };
 MeshLook look_of(const Mesh& mesh, double seconds, int64_t seed);
 
+/// Whether the vertices at two times may differ.
+bool moves_between(const Mesh& mesh, double seconds, double other_seconds);
+
 struct Bounds {
   vec3 min{std::numeric_limits<float>::infinity()};
   vec3 max{-std::numeric_limits<float>::infinity()};
+
+  void add(vec3 point, float radius = 0) { *this = {glm::min(min, point - radius), glm::max(max, point + radius)}; }
 };
 /// In the world, before deformation. The mesh must be loaded.
 Bounds bounds_of(const Mesh& mesh, double seconds = 0);

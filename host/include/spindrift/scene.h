@@ -1,6 +1,7 @@
 // A whole scene, and how to load, check and scale one.
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "spindrift/backdrop.h"
@@ -70,6 +71,11 @@ struct Scene {
     key("force", forces, "Accelerates particles.");
     key("collider", colliders, "A surface that particles bounce off.");
     key("mesh", meshes, "A model, which snow and a black hole can deform.");
+  }
+
+  bool draws_meshes() const {
+    return !meshes.empty() ||
+           std::ranges::any_of(emitters, [](const Emitter& entry) { return entry.mesh.has_value(); });
   }
 };
 

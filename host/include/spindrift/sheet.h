@@ -14,7 +14,8 @@ struct Sheet {
   std::vector<Image> levels;
 };
 
-/// The image needs at least a pixel for each cell.
+/// Throws InputError if the image is too small to cut.
+void require_pixel_for_each_cell(const Image& image, int columns, int rows);
 Sheet cut_sheet(const Image& image, int columns, int rows);
 
 /// The image of a sprite that names none: white, fading to its rim, or solid.

@@ -1,0 +1,43 @@
+// How meshes and backgrounds are painted: the scene's keys, laid over what a mesh's file says.
+#pragma once
+
+#include <functional>
+
+#include "spindrift/scene.h"
+#include "spindrift/sheet.h"
+
+namespace spindrift {
+
+/// An image that is decoded on request, so that a model's many are never all in memory at once.
+struct Texture {
+  std::string identity;  // the same wherever the pixels are
+  /// Throws InputError for an image that the scene names. One that a mesh file names gives a notice, and nothing.
+  std::function<std::optional<Image>()> load;
+};
+
+struct Surface {
+  size_t first_triangle = 0;
+  size_t triangles = 0;
+  glm::vec4 color{1};  // linear; the scene's own tint comes on top
+  std::optional<Texture> image;
+  std::optional<Texture> normal_map;
+  std::array<Wrap, 2> wrap{};
+  bool lit = true;
+  bool additive = false;
+  /// Set where the surface is all or nothing, either side of this alpha.
+  std::optional<float> alpha_cutoff;
+};
+
+using Notify = std::function<void(const std::string&)>;
+
+/// Of the mesh, or the emitter with mesh particles, at this place in a loaded scene. The scene must outlive them.
+std::vector<Surface> surfaces_of_mesh(const Scene& scene, size_t mesh, const Notify& notify);
+std::vector<Surface> surfaces_of_emitter(const Scene& scene, size_t emitter, const Notify& notify);
+
+/// Throws InputError, with the key that names the image.
+Image load_background(const Scene& scene, size_t layer);
+
+/// Decodes every image of the meshes and backgrounds, to find what drawing them would.
+void check_surfaces(const Scene& scene, const Notify& notify);
+
+}  // namespace spindrift

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "spindrift/scene.h"
+#include "viewer/gl.h"
+
+namespace spindrift::viewer {
+
+/// Lays a scene's scrolling layers over the whole picture, from far to near.
+class Backgrounds {
+ public:
+  explicit Backgrounds(const Scene& scene);
+
+  void draw(double time) const;
+
+ private:
+  struct Layer {
+    Background keys;
+    GlObject texture;
+    GlObject sampler;
+  };
+
+  std::vector<Layer> layers_;
+  GlObject program_;
+  GlObject no_vertices_;
+};
+
+}  // namespace spindrift::viewer

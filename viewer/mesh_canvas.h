@@ -1,0 +1,27 @@
+#pragma once
+
+#include "viewer/gl.h"
+
+namespace spindrift::viewer {
+
+/// Where meshes are drawn, with depth and four samples a pixel. Sprites smooth their own edges, so they are
+/// spared that cost and drawn on the picture itself.
+class MeshCanvas {
+ public:
+  MeshCanvas();
+
+  /// Makes this the target of drawing, and clears it.
+  void begin(glm::ivec2 size);
+  /// Lays what was drawn over `picture`, which becomes the target, and binds the depths for shaders/occlusion.glsl.
+  void finish(GLuint picture) const;
+
+ private:
+  glm::ivec2 size_{0};
+  GlObject program_;
+  GlObject no_vertices_;
+  GlObject light_;
+  GlObject depths_;
+  GlObject framebuffer_;
+};
+
+}  // namespace spindrift::viewer

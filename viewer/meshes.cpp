@@ -1,0 +1,152 @@
+#include "viewer/meshes.h"
+
+#include <algorithm>
+
+#include "spindrift/animation.h"
+#include "spindrift/color.h"
+#include "viewer/sprites.h"
+
+namespace spindrift::viewer {
+namespace {
+
+constexpr float kSolidAlpha = 0.998F;
+constexpr float kAnyAlpha = 2;
+
+/// As in shaders/instance_counts.glsl.
+struct Command {
+  GLuint indices, instances, first_index, base_vertex, batch;
+};
+
+/// OpenGL 4.5 does not tell a shader its base instance. An attribute that never steps is read from there, though.
+void attach_batch_number(GLuint vertex_array, GLuint commands, int batch_size) {
+  constexpr GLuint kLocation = 4;
+  glEnableVertexArrayAttrib(vertex_array, kLocation);
+  glVertexArrayAttribIFormat(vertex_array, kLocation, 1, GL_INT, offsetof(Command, batch));
+  glVertexArrayVertexBuffer(vertex_array, kLocation, commands, 0, sizeof(Command));
+  glVertexArrayBindingDivisor(vertex_array, kLocation, batch_size);
+}
+
+void apply(const MeshLook& look, SurfaceBlock& block) {
+  block.to_world = look.to_world;
+  block.snow_direction = look.snow_direction;
+  block.snow_level = look.snow_level;
+  block.snow_color = look.snow_color;
+  block.snow_wetness = look.snow_wetness;
+  block.frames = {look.frame, look.next_frame};
+  block.frame_blend = look.blend;
+}
+
+void apply(const Light& light, double time, SurfaceBlock& block) {
+  const glm::dvec3 direction = value_at(light.direction, time);
+  block.to_light = direction / std::max(glm::length(direction), 1e-300);
+  block.light_color = to_linear(light.color) * value_at(light.intensity, time);
+  block.ambient = to_linear(light.ambient_color) * light.ambient;
+}
+
+}  // namespace
+
+Meshes::Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify)
+    : scene_(scene),
+      layout_(layout),
+      frames_(frames),
+      block_(make_buffer(sizeof(SurfaceBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
+  for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+    meshes_.push_back(model_of_mesh(scene, mesh, layout, frames, resources_, notify));
+  }
+  if (layout.mesh_particles.empty()) return;
+  commands_ = make_buffer(layout.record_bytes / layout.batch_bytes() * sizeof(Command), nullptr);
+  count_instances_ = make_compute_program("instance_counts.glsl");
+  for (const MeshParticles& particles : layout.mesh_particles) {
+    particles_.push_back(model_of_emitter(scene, particles.emitter, resources_, notify));
+    attach_batch_number(particles_.back().vertex_array, commands_, layout.batch_size);
+  }
+}
+
+std::vector<Meshes::Call> Meshes::calls_at(double time, const View& view) const {
+  std::vector<Call> calls;
+  const auto depth_of = [&](vec3 point) { return glm::dot(point - view.eye, view.forward()); };
+  for (size_t index = 0; index < meshes_.size(); ++index) {
+    const MeshLook look = look_of(scene_.meshes[index], time, scene_.simulation.seed);
+    for (const Model::Part& part : meshes_[index].parts) {
+      calls.push_back(
+          {&meshes_[index], &part, nullptr, part.block, depth_of(look.to_world * glm::vec4(part.centre, 1))});
+      apply(look, calls.back().block);
+    }
+  }
+  for (size_t index = 0; index < particles_.size(); ++index) {
+    const auto& [emitter, records] = layout_.mesh_particles[index];
+    const float depth = depth_of(value_at(scene_.emitters[emitter].position, time));
+    for (const Model::Part& part : particles_[index].parts) {
+      calls.push_back({&particles_[index], &part, &records, part.block, depth});
+    }
+  }
+  for (Call& call : calls) {
+    if (call.part->lit) apply(scene_.light, time, call.block);
+  }
+  return calls;
+}
+
+void Meshes::draw(double time, const View& view, glm::ivec2 size, GLuint picture) {
+  std::vector<Call> calls = calls_at(time, view);
+  canvas_.begin(size);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 1, block_);
+  for (const Call& call : calls) {
+    if (call.part->has_solid_pixels)
+      issue(call, {call.part->has_translucent_pixels ? kSolidAlpha : -kAnyAlpha, kAnyAlpha});
+  }
+
+  std::erase_if(calls, [](const Call& call) { return !call.part->has_translucent_pixels; });
+  std::ranges::stable_sort(calls, std::greater(), &Call::depth);
+  glDepthMask(GL_FALSE);
+  for (const Call& call : calls) {
+    const vec2 kept_alphas(-kAnyAlpha, call.part->has_solid_pixels ? kSolidAlpha : kAnyAlpha);
+    if (call.particles != nullptr) {
+      issue(call, kept_alphas);
+      continue;
+    }
+    // Triangles are not sorted, but a mesh's far side can still go first.
+    glEnable(GL_CULL_FACE);
+    const bool mirrored = glm::determinant(glm::mat3(call.block.to_world)) < 0;
+    for (const bool hides_front : {!mirrored, mirrored}) {
+      glCullFace(hides_front ? GL_FRONT : GL_BACK);
+      issue(call, kept_alphas);
+    }
+    glDisable(GL_CULL_FACE);
+  }
+  canvas_.finish(picture);
+}
+
+void Meshes::issue(Call call, vec2 kept_alphas) const {
+  const Model::Part& part = *call.part;
+  call.block.kept_alphas = kept_alphas;
+  glNamedBufferSubData(block_, 0, sizeof(call.block), &call.block);
+  glUseProgram(part.program);
+  glBindVertexArray(call.model->vertex_array);
+  for (const auto& [unit, pixels] : {std::pair(1, part.image), std::pair(2, part.normal_map)}) {
+    if (pixels == nullptr) continue;
+    if (pixels->cells) pixels->cells->bind();
+    glBindTextureUnit(unit, pixels->texture);
+    glBindSampler(unit, part.sampler);
+  }
+  if (call.particles != nullptr) return draw_instances(part, *call.particles);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+  glDrawElements(GL_TRIANGLES, part.indices, GL_UNSIGNED_INT,
+                 reinterpret_cast<void*>(part.first_index * sizeof(GLuint)));
+}
+
+void Meshes::draw_instances(const Model::Part& part, const DrawGroup& group) const {
+  constexpr int kBatchesInGroup = 64;
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, commands_);
+  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_);
+  for_each_piece(frames_, layout_, group, [&](int batches) {
+    glUseProgram(count_instances_);
+    glUniform2ui(0, batches, layout_.batch_bytes() / sizeof(uint32_t));
+    glUniform2ui(1, part.first_index, part.indices);
+    glDispatchCompute((batches + kBatchesInGroup - 1) / kBatchesInGroup, 1, 1);
+    glMemoryBarrier(GL_COMMAND_BARRIER_BIT | GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
+    glUseProgram(part.program);
+    glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, nullptr, batches, 0);
+  });
+}
+
+}  // namespace spindrift::viewer

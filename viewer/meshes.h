@@ -1,0 +1,45 @@
+#pragma once
+
+#include "viewer/mesh_canvas.h"
+#include "viewer/models.h"
+#include "viewer/view.h"
+
+namespace spindrift::viewer {
+
+/// Draws a scene's meshes and mesh particles: first every solid pixel, which sets the depth, and then the
+/// translucent ones from far to near.
+class Meshes {
+ public:
+  /// `frames` is the buffer that the simulation writes.
+  Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify);
+
+  /// Over the framebuffer `picture`.
+  void draw(double time, const View& view, glm::ivec2 size, GLuint picture);
+
+ private:
+  /// A part as it stands in this frame.
+  struct Call {
+    const Model* model;
+    const Model::Part* part;
+    const DrawGroup* particles;  // null for a mesh
+    SurfaceBlock block;
+    float depth;
+  };
+
+  std::vector<Call> calls_at(double time, const View& view) const;
+  void issue(Call call, vec2 kept_alphas) const;
+  void draw_instances(const Model::Part& part, const DrawGroup& group) const;
+
+  const Scene& scene_;
+  const FrameLayout& layout_;
+  GLuint frames_;
+  MeshResources resources_;
+  std::vector<Model> meshes_;
+  std::vector<Model> particles_;  // as the layout lists them
+  GlObject block_;
+  GlObject commands_;
+  GlObject count_instances_;
+  MeshCanvas canvas_;
+};
+
+}  // namespace spindrift::viewer
