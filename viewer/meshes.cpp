@@ -100,26 +100,22 @@ void Meshes::draw(double time, const View& view, glm::ivec2 size, GLuint picture
   glDepthMask(GL_FALSE);
   for (const Call& call : calls) {
     const vec2 kept_alphas(-kAnyAlpha, call.part->has_solid_pixels ? kSolidAlpha : kAnyAlpha);
-    if (call.particles != nullptr) {
-      issue(call, kept_alphas);
-      continue;
-    }
     // Triangles are not sorted, but a mesh's far side can still go first.
-    glEnable(GL_CULL_FACE);
-    const bool mirrored = glm::determinant(glm::mat3(call.block.to_world)) < 0;
-    for (const bool hides_front : {!mirrored, mirrored}) {
-      glCullFace(hides_front ? GL_FRONT : GL_BACK);
-      issue(call, kept_alphas);
-    }
-    glDisable(GL_CULL_FACE);
+    const bool draws_sides_apart = call.part->two_sided && call.particles == nullptr;
+    if (draws_sides_apart) issue(call, kept_alphas, GL_FRONT);
+    issue(call, kept_alphas, draws_sides_apart ? GL_BACK : GL_NONE);
   }
+  glDisable(GL_CULL_FACE);
   canvas_.finish(picture);
 }
 
-void Meshes::issue(Call call, vec2 kept_alphas) const {
+void Meshes::issue(Call call, vec2 kept_alphas, GLenum culled) const {
   const Model::Part& part = *call.part;
   call.block.kept_alphas = kept_alphas;
   glNamedBufferSubData(block_, 0, sizeof(call.block), &call.block);
+  (part.two_sided && culled == GL_NONE ? glDisable : glEnable)(GL_CULL_FACE);
+  glCullFace(culled == GL_FRONT ? GL_FRONT : GL_BACK);
+  glFrontFace(glm::determinant(glm::mat3(call.block.to_world)) < 0 ? GL_CW : GL_CCW);
   glUseProgram(part.program);
   glBindVertexArray(call.model->vertex_array);
   for (const auto& [unit, pixels] : {std::pair(1, part.image), std::pair(2, part.normal_map)}) {

@@ -27,7 +27,7 @@ class Meshes {
   };
 
   std::vector<Call> calls_at(double time, const View& view) const;
-  void issue(Call call, vec2 kept_alphas) const;
+  void issue(Call call, vec2 kept_alphas, GLenum culled = GL_NONE) const;
   void draw_instances(const Model::Part& part, const DrawGroup& group) const;
 
   const Scene& scene_;

@@ -45,6 +45,7 @@ Model::Part make_part(const Geometry& geometry, const Surface& surface, Paint pa
           .normal_map = normal_map,
           .block = block,
           .lit = surface.lit,
+          .two_sided = surface.two_sided,
           .has_solid_pixels = !surface.additive,
           .has_translucent_pixels = surface.additive || (translucent && !surface.alpha_cutoff),
           .centre = (bounds.min + bounds.max) / 2.0F};

@@ -18,6 +18,7 @@ struct Model {
     const MeshResources::Pixels* normal_map;
     SurfaceBlock block;  // without what changes with time
     bool lit;
+    bool two_sided;
     bool has_solid_pixels;
     bool has_translucent_pixels;
     vec3 centre;  // in the mesh's own space

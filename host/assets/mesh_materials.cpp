@@ -61,6 +61,7 @@ PartMaterial MaterialReader::read(const aiMaterial& source) {
     const aiString mode = property(source, AI_MATKEY_GLTF_ALPHAMODE, aiString("OPAQUE"));
     material.color = {color.r, color.g, color.b, color.a};
     material.lit = property(source, AI_MATKEY_SHADING_MODEL, 0) != aiShadingMode_Unlit;
+    material.two_sided = property(source, AI_MATKEY_TWOSIDED, false);
     material.ignores_alpha = mode == aiString("OPAQUE");
     if (mode == aiString("MASK")) material.alpha_cutoff = property(source, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5F);
   } else if (format_ == MeshFormat::obj || format_ == MeshFormat::fbx) {

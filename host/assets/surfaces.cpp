@@ -69,6 +69,7 @@ Surface surface_of(const Scene& scene, const MeshPart& part, const Overrides& ke
                   .normal_map = named_by_file(material.normal_map, ImageContent::data, notify),
                   .wrap = material.wrap,
                   .lit = keys.lit.value_or(material.lit),
+                  .two_sided = material.two_sided,
                   .additive = keys.blend == Blend::additive,
                   .alpha_cutoff = keys.blend || keys.image ? std::nullopt : material.alpha_cutoff};
   if (keys.blend == Blend::opaque) surface.alpha_cutoff = 0.5F;

@@ -151,6 +151,17 @@ TEST_F(Program, AnInterruptedSequenceLeavesWholeFilesThatMatchALaterRun) {
   EXPECT_EQ(files.read(names.back()), files.read("again.csv"));
 }
 
+TEST_F(Program, CheckGivesAMeshsFactsAndSimulateExportsItDeformed) {
+  files.write("a.toml", "mesh = [{ primitive = 'cube', position = [1, 0, 0], scale = [2, 4, 6], black_hole = {} }]");
+  EXPECT_EQ(json_from("check a.toml")["meshes"], nlohmann::json::parse(R"([
+    {"name": "mesh", "triangles": 12, "vertices": 24, "min": [0, -2, -3], "max": [2, 2, 3]}])"));
+  ASSERT_EQ(shell("spindrift simulate a.toml --time 0 --meshes a.obj --set mesh.mesh.black_hole.control=2"), 0);
+  shell("grep -c '^v 0 0 0$' a.obj");
+  EXPECT_EQ(out(), "24\n");
+  EXPECT_EQ(shell("spindrift check a.toml --set mesh.mesh.normal_map=gone.png"), 2);
+  EXPECT_THAT(err(), AllOf(HasSubstr("mesh.mesh.normal_map"), HasSubstr("gone.png")));
+}
+
 TEST_F(DrawingProgram, RenderWritesNumberedPicturesWithNoDisplay) {
   ASSERT_EQ(shell("DISPLAY= spindrift render fountain --count 5k --frames 9:10 --size 48x32 -o 'f_###.png' --set "
                   "'emitter.spray.size=[0.1, 0.2]'"),

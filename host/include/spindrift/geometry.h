@@ -32,6 +32,7 @@ struct PartMaterial {
   std::shared_ptr<const EncodedImage> normal_map;
   std::array<Wrap, 2> wrap{};
   bool lit = true;
+  bool two_sided = true;
   bool ignores_alpha = false;
   std::optional<float> alpha_cutoff;  // alpha is all or nothing, either side of this
 };

@@ -23,6 +23,7 @@ struct Surface {
   std::optional<Texture> normal_map;
   std::array<Wrap, 2> wrap{};
   bool lit = true;
+  bool two_sided = true;
   bool additive = false;
   /// Set where the surface is all or nothing, either side of this alpha.
   std::optional<float> alpha_cutoff;
