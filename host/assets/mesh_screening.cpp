@@ -104,6 +104,13 @@ Fault fault_in_ply(std::string_view bytes) {
   return "the file holds less than its header says; copy or export it again";
 }
 
+/// Assimp checks a binary STL's length, but reads a text one as far as it goes.
+Fault fault_in_stl(std::string_view bytes) {
+  const bool is_text = bytes.starts_with("solid") && bytes.find('\0') == std::string_view::npos;
+  if (!is_text || bytes.rfind("endsolid") != std::string_view::npos) return {};
+  return "the file is cut off before its endsolid; copy or export it again";
+}
+
 }  // namespace
 
 MeshFormat screen_mesh_file(const std::filesystem::path& file) {
@@ -119,6 +126,7 @@ MeshFormat screen_mesh_file(const std::filesystem::path& file) {
   try {
     if (format->second == MeshFormat::gltf) fault = fault_in_gltf(bytes);
     if (format->second == MeshFormat::ply) fault = fault_in_ply(bytes);
+    if (format->second == MeshFormat::stl) fault = fault_in_stl(bytes);
   } catch (const json::exception& error) {
     fault = fmt::format("this is not valid glTF: {:.200}", error.what());
   }

@@ -13,7 +13,8 @@ struct Snow {
 
   SPINDRIFT_PORTABLE vec3 settle_on(vec3 position, vec3 normal) const {
     const float threshold = 1 - 2 * (1 - wetness) * level / 3;
-    return mul_add(direction + normal, dot(normal, direction) >= threshold ? depth * level : 0, position);
+    const float fallen = depth * level;
+    return mul_add(direction + normal, dot(normal, direction) >= threshold ? fallen : 0, position);
   }
 };
 

@@ -115,6 +115,7 @@ TEST_F(MeshFiles, ABadFileIsRefusedByName) {
   EXPECT_THAT(error_of("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n"), HasSubstr("a.obj: the file has no faces"));
   EXPECT_THAT(error_of("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), HasSubstr("a.obj: cannot be read"));
   EXPECT_THAT(error_of("a.stl", ""), HasSubstr("a.stl: the file is empty"));
+  EXPECT_THAT(error_of("a.stl", "solid a\nfacet normal 0 0 1\n"), HasSubstr("a.stl: the file is cut off"));
   EXPECT_THAT(error_of("a.glb", kTriangle), HasSubstr("a.glb: this is not valid glTF"));
   EXPECT_THAT(error_of("a.blend", kTriangle), HasSubstr("must end in .obj"));
   const std::string ply =
