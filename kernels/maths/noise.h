@@ -54,7 +54,7 @@ SPINDRIFT_PORTABLE vec3 curl_noise(vec3 point, uint32_t seed, glm::uvec3 phase) 
   sum = add_eddy(sum, second, origin + (x_most ? kStrideX : most), phase);
   sum = add_eddy(sum, third, opposite - (x_least ? kStrideX : least), phase);
   sum = add_eddy(sum, first - 0.5F, opposite, phase);
-  return sum * (100.0F / 0x1p30F);
+  return sum * (73.4F / 0x1p30F);  // measured over millions of points
 }
 
 }  // namespace spindrift::kernels
