@@ -14,12 +14,15 @@ struct Flight {
   vec3 from;
   vec3 acceleration;
   float seconds;
-  vec3 support;  // the normal of the surface that the particle rests on, or zero
+  vec3 support;  // the part of the acceleration that comes from a surface that the particle rests on
 };
 
 SPINDRIFT_PORTABLE Flight flight_from(const Particle& start, const Particle& end, float seconds) {
   return {start.position, (end.velocity - start.velocity) * (1 / greater(seconds, kTiny)), seconds, {}};
 }
+
+/// In m/s. Held between two surfaces, a particle has no weight left to judge its rounding errors by.
+constexpr float kLeastImpactSpeed = 1e-4F;
 
 struct Impact {
   vec3 position;
@@ -38,11 +41,25 @@ SPINDRIFT_PORTABLE vec3 friction_change(vec3 sliding, float grip) {
   return sliding * -lesser(grip * inverse_sqrt(dot_add(sliding, sliding, kTiny)), 1.0F);
 }
 
-/// The direction that lifts a particle one unit off a surface without pushing it into its support.
-SPINDRIFT_PORTABLE vec3 way_out(vec3 normal, vec3 support) {
-  const float overlap = lesser(dot(normal, support), 0.0F);
-  return mul_add(support, -overlap, normal) * (1 / greater(mul_add(-overlap, overlap, 1), 0.01F));
-}
+/// Shares a push between the surface that is hit and the one that the particle rests on, so that it stays
+/// on both. In a narrow groove the support must push harder. In a wide one it eases off, but cannot pull.
+class Groove {
+ public:
+  SPINDRIFT_PORTABLE Groove(vec3 normal, vec3 support)
+      : normal_(normal), up_(direction_of(support)), load_(dot(up_, support)), overlap_(dot(up_, normal)) {}
+
+  /// The change that comes to `amount` along the normal. `reach` turns an acceleration into its units.
+  SPINDRIFT_PORTABLE vec3 push(float amount, float reach) const {
+    const float eased = lesser(amount * (overlap_ / greater(mul_add(-overlap_, overlap_, 1), 0.01F)), load_ * reach);
+    return mul_add(up_, -eased, normal_ * mul_add(eased, overlap_, amount));
+  }
+
+ private:
+  vec3 normal_;
+  vec3 up_;
+  float load_;
+  float overlap_;
+};
 
 struct Bounce {
   Surface surface;
@@ -71,21 +88,38 @@ struct Bounce {
     const float speed = sqrtf(greater(mul_add(-2 * gravity, depth, approach * approach), 0.0F));
     const float left = lesser(-2 * depth / greater(speed - approach, kTiny), flight.seconds);
 
-    const float pressure = -0.5F * gravity * step_seconds;
-    const float rebound = surface.bounce * speed;
-    const bool rests = rebound < pressure;  // it would land again within a step
-    const float new_speed = rests ? 0 : mul_add(gravity, left, rebound);
-    const float new_height = rests ? 0 : greater(0.5F * (rebound + new_speed) * left, 0.0F);
-    const float impulse = greater(new_speed - end_speed, 0.0F);
-
     const float skin = clearance(flight.from, particle.position, normal, extent);
     const vec3 lag = mul_add(flight.acceleration, 0.5F * left, -particle.velocity);
     const vec3 struck = mul_add(lag, left, particle.position);
     const float struck_height = mul_add(dot(lag - (relative - particle.velocity), normal), left, touch.height);
 
-    const vec3 out = may_be_wedged ? way_out(normal, flight.support) : normal;
-    particle.position = mul_add(out, new_height + skin - touch.height, particle.position);
-    particle.velocity = mul_add(out, impulse, particle.velocity);
+    // A bounce that lifts the particle off its support leaves it to fall freely.
+    const float held = may_be_wedged ? greater(dot(flight.support, normal), 0.0F) : 0;
+    const float fall = gravity - held;
+    const float pressure = -0.5F * fall * step_seconds;
+    const float rebound = surface.bounce * speed;
+    const bool rests = rebound < pressure;  // it would land again within a step
+    const float new_speed = rests ? 0 : mul_add(fall, left, rebound);
+    const float new_height = rests ? 0 : greater(0.5F * (rebound + new_speed) * left, 0.0F);
+    const float lift = new_height + skin - touch.height;
+    const float load = rests ? -gravity : 0;
+    float impulse = greater(new_speed - end_speed, 0.0F);
+
+    if (may_be_wedged) {
+      const vec3 released = flight.support * (((held > 0) & !rests) ? 1.0F : 0.0F);
+      const float regained = dot(released, normal);
+      const float reach = 0.5F * left * left;
+      const Groove groove(normal, flight.support - released);
+      impulse = greater(mul_add(regained, left, new_speed - end_speed), 0.0F);
+      particle.position += mul_add(released, -reach, groove.push(mul_add(regained, reach, lift), reach));
+      particle.velocity += mul_add(released, -left, groove.push(impulse, left));
+      flight.acceleration += groove.push(load, 1) - released;
+      flight.support = normal * (rests ? -fall : 0);
+    } else {
+      particle.position = mul_add(normal, lift, particle.position);
+      particle.velocity = mul_add(normal, impulse, particle.velocity);
+      flight.acceleration = mul_add(normal, load, flight.acceleration);
+    }
     if (surface.friction > 0) {
       const vec3 change = friction_change(mul_add(normal, -end_speed, relative), surface.friction * impulse);
       // An impact takes its share at once, and sliding takes it evenly.
@@ -94,10 +128,10 @@ struct Bounce {
     }
 
     flight.from = mul_add(normal, skin + greater(descent - touch.height, 0.0F), contact);
-    flight.acceleration = mul_add(normal, rests ? -gravity : 0, flight.acceleration);
     flight.seconds = left;
-    flight.support = normal * (rests ? 1.0F : 0.0F);
-    return {mul_add(normal, skin - struck_height, struck), left, speed > greater(pressure, 0.0F)};
+    // A particle at rest falls through its clearance again and again, which far from the origin is a long way.
+    const bool collides = (speed > greater(pressure, kLeastImpactSpeed)) & (speed * speed > -16 * fall * skin);
+    return {mul_add(normal, skin - struck_height, struck), left, collides};
   }
 };
 

@@ -101,9 +101,12 @@ struct Collide {
     for (int impacts = 0;; ++impacts) {
       const auto hits = find_hits(particles, lives, flights);
       if (impacts == kMaxImpacts) {
-        each([](Particle& particle, const Flight& flight,
-                const Hit& hit) { particle.position = choose(hit.collider >= 0, flight.from, particle.position); },
-             particles, flights, hits);
+        each(
+            [](Particle& particle, const Flight& flight, const Hit& hit) {
+              const Particle waiting{flight.from, mul_add(flight.acceleration, -flight.seconds, particle.velocity)};
+              particle = choose(hit.collider >= 0, waiting, particle);
+            },
+            particles, flights, hits);
         return;
       }
       for (int index = 0; index < colliders.size; ++index) {
