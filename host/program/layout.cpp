@@ -139,7 +139,7 @@ void Layout::link_families(const Scene& scene) {
 void Layout::size_rings(const Scene& scene) {
   history_pass_steps = kernels::kMaxPassSteps;
   double slots = 0;
-  for (size_t index = 0; index < emitters.size(); ++index) {
+  for (const size_t index : order_by(emitters.size(), [&](size_t entry) { return -emitters[entry].generation; })) {
     // A whole family turns with its root, so that an event's entry and its children's slots follow from the id.
     const EmitterLayout& root = emitters[emitters[index].root];
     const Timetable& timetable = timetables[emitters[index].root];
@@ -149,8 +149,8 @@ void Layout::size_rings(const Scene& scene) {
     const bool holds_all = births >= static_cast<double>(timetable.total());
     if (root.traced && !holds_all) history_pass_steps = std::min(history_pass_steps, static_cast<int>(margin));
 
-    const double ring = std::max(std::ceil(births / kChunkSize) + (holds_all ? 0 : 1), 1.0) *
-                        static_cast<double>(emitters[index].descendants);
+    const double ids = births * static_cast<double>(emitters[index].descendants);
+    const double ring = std::max({std::ceil(ids / kChunkSize) + (holds_all ? 0 : 1), 1.0, 1.0 * emitters[index].ring});
     slots += ring * kChunkSize;
     if (slots > kMaxSlots) {
       throw key_error(
@@ -159,6 +159,11 @@ void Layout::size_rings(const Scene& scene) {
                       describe_bytes(slots * sizeof(kernels::Chunk) / kChunkSize), kMaxSlots));
     }
     emitters[index].ring = static_cast<int>(ring);
+    if (emitters[index].parent < 0 || holds_all) continue;
+    // The parent's ring must cover the parents of this one, or two ids would share an entry of the log.
+    EmitterLayout& parent = emitters[emitters[index].parent];
+    const double brood = 1.0 * emitters[index].max_events * scene.emitters[index].parent->count;
+    parent.ring = std::max(parent.ring, static_cast<int>(std::ceil(ring / brood)) + 1);
   }
 }
 

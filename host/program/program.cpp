@@ -33,13 +33,15 @@ kernels::Schedule upload_schedule(Arena& arena, const Timetable& timetable) {
 
 kernels::EventLog allocate_log(Arena& arena, const Scene& scene, const Layout& layout, size_t child) {
   const Parent& link = scene.emitters[child].parent.value();
+  const int parent_ring = layout.emitters[layout.emitters[child].parent].ring;
   static_assert(static_cast<int>(Trigger::trail) == static_cast<int>(kernels::EventLog::Trigger::trail));
   return {.times = arena.allocate<kernels::Tick>(layout.events_of(child)),
           .states = arena.allocate<kernels::Particle>(layout.events_of(child)),
-          .latest_passes = arena.allocate<kernels::Step>(layout.emitters[layout.emitters[child].parent].ring),
+          .latest_passes = arena.allocate<kernels::Step>(parent_ring),
           .trail_ticks = scene.simulation.steps_per_second * kernels::kTicksPerStep / link.rate.value_or(1),
           .max_events = layout.emitters[child].max_events,
           .children = link.count,
+          .parent_ring = parent_ring,
           .trigger = static_cast<kernels::EventLog::Trigger>(link.on)};
 }
 

@@ -122,10 +122,11 @@ class ChunkPass {
         Lanes::slots(first));
     const auto is_due = [](const Birth& birth) { return birth.due; };
     if (is_child()) {
+      const auto event_of = event_finder(site());
       one_by_one(
           map(is_due, births),
           [&](Birth& birth) {
-            const Tick time = emitter_.source.times[event_of(site(), birth.index)];
+            const Tick time = emitter_.source.times[event_of(birth.index)];
             birth.set_time(time);
             birth.due = time > end_of(leg_.from) && time <= leg_.end.tick();
           },

@@ -34,10 +34,14 @@ SPINDRIFT_PORTABLE void time_births(const Site& site, Tick earliest, Tick latest
       [&](Birth& birth) { birth.set_time(schedule.time_of(first_id + birth.index, earliest, latest)); }, births);
 }
 
-SPINDRIFT_PORTABLE int64_t event_of(const Site& site, uint32_t index) {
-  const auto children = static_cast<uint32_t>(site.emitter.source.children);
-  const int64_t first_slot = int64_t{site.place} * kChunkSize;
-  return first_slot / children + (static_cast<uint32_t>(first_slot % children) + index) / children;
+/// A function from a child's index in its chunk to its event's entry in the parent's log.
+SPINDRIFT_PORTABLE auto event_finder(const Site& site) {
+  const EventLog& log = site.emitter.source;
+  const int64_t first_id = site.chunk_number * kChunkSize;
+  const int64_t entries = int64_t{log.parent_ring} * kChunkSize * log.max_events;
+  return
+      [first = first_id / log.children % entries, skipped = static_cast<uint32_t>(first_id % log.children),
+       children = static_cast<uint32_t>(log.children)](uint32_t index) { return first + (skipped + index) / children; };
 }
 
 /// Position and velocity in the emitter's own frame.
@@ -99,10 +103,11 @@ SPINDRIFT_PORTABLE void give_birth(const Site& site, const auto& births, auto& p
     each([pose = emitter.launch.pose](Particle& newborn) { newborn = into_world(newborn, pose); }, newborns);
   }
   if (emitter.has_parent()) {
+    const auto event_of = event_finder(site);
     one_by_one(
         due,
         [&](Particle& newborn, const Birth& birth) {
-          const Particle parent = emitter.source.states[event_of(site, birth.index)];
+          const Particle parent = emitter.source.states[event_of(birth.index)];
           newborn.position += parent.position;
           newborn.velocity = mul_add(parent.velocity, emitter.launch.inherit_velocity, newborn.velocity);
         },

@@ -72,7 +72,7 @@ class Itinerary {
 
   /// Whether the chunk that this one's parents are in has had an event after `step`. It may say so wrongly.
   SPINDRIFT_PORTABLE bool parent_was_stirred(Step step) const {
-    return emitter.source.latest_passes[place / (emitter.source.max_events * emitter.source.children)] > step;
+    return emitter.source.latest_passes[emitter.source.parents_of(header.number)] > step;
   }
 
   /// Sets the leg in hand. The ids from `born_before` to `born_after` are born in it.

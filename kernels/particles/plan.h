@@ -38,7 +38,7 @@ struct PlanPass {
 
     // The ring is always a step ahead, so that showing a partial step never has to turn it.
     progress.born_by_next = schedule.born_by(end_of(goal + 1));
-    const int64_t chunks = (progress.born_by_next + kChunkSize - 1) / kChunkSize * emitter.descendants;
+    const int64_t chunks = (progress.born_by_next * emitter.descendants + kChunkSize - 1) / kChunkSize;
     progress.newest_chunk = chunks - 1;
     progress.newest_place = static_cast<int>((chunks + emitter.ring - 1) % emitter.ring);
     progress.from = from;

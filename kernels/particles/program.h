@@ -110,7 +110,13 @@ struct EventLog {
   double trail_ticks = 0;         // between events
   int max_events = 0;
   int children = 0;  // for each event
+  int parent_ring = 0;
   Trigger trigger = Trigger::death;
+
+  /// The place in the parent's ring of the chunk that holds all the parents of a chunk of children.
+  SPINDRIFT_PORTABLE int parents_of(int64_t chunk_number) const {
+    return static_cast<int>(chunk_number / (int64_t{max_events} * children) % parent_ring);
+  }
 };
 
 struct alignas(16) Emitter {
