@@ -1,5 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(assimp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
@@ -12,4 +13,4 @@ target_include_directories(spindrift PUBLIC include)
 target_include_directories(spindrift SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(spindrift
   PUBLIC glm::glm
-  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG assimp::assimp nlohmann_json::nlohmann_json)
+  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG ZLIB::ZLIB assimp::assimp nlohmann_json::nlohmann_json)

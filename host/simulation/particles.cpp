@@ -58,13 +58,20 @@ kernels::CommonPlan Particles::read_common_plan(const kernels::Emitter& emitter)
   return common;
 }
 
+void Particles::clear_chunks() {
+  for (size_t index = 0; index < layout_.emitters.size(); ++index) {
+    const EmitterLayout& emitter = layout_.emitters[index];
+    device_.for_each(emitter.ring,
+                     kernels::ClearChunks{headers_.get() + emitter.first_chunk, static_cast<uint16_t>(index)});
+  }
+}
+
 void Particles::rewind() {
+  clear_chunks();
   step_ = -1;
   for (size_t index = 0; index < layout_.emitters.size(); ++index) {
     const kernels::Emitter& emitter = program_.emitters[index];
     step_ = std::min(step_, kernels::step_holding(layout_.timetables[index].next_birth(-kernels::kNever)) - 1);
-    device_.for_each(emitter.ring,
-                     kernels::ClearChunks{headers_.get() + emitter.first_chunk, static_cast<uint16_t>(index)});
     // This byte makes a time long before any birth.
     device_.fill(emitter.source.times, 0xC0, layout_.events_of(index) * sizeof(kernels::Tick));
     if (const int parent = layout_.emitters[index].parent; parent >= 0) {
@@ -114,6 +121,8 @@ void Particles::advance_to(kernels::Tick time, kernels::Batches batches) {
 
 void Particles::plan(const kernels::Pass& pass) {
   stages_.run("plan", [&] {
+    // All that is left in the rings has died, and after so long its age would wrap round.
+    if (pass.idle_steps > kMaxAgeSteps / 4) clear_chunks();
     const int64_t emitters = std::ssize(layout_.emitters);
     device_.for_each(emitters, kernels::PlanPass{program_.on_device, progresses_.get(), pass});
     const int steps = pass.steps + (pass.shown_ticks > 0 ? 1 : 0);

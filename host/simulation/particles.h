@@ -12,6 +12,8 @@ namespace spindrift {
 /// A scene's particles on a device, and the order of the launches that move them.
 class Particles {
  public:
+  static constexpr kernels::Step kMaxSteps = kernels::Step{1} << 36;
+
   Particles(kernels::Device& device, Stages& stages, const Scene& scene, const Layout& layout);
 
   /// Goes to `time`, and writes draw records if `batches` has any memory.
@@ -31,6 +33,7 @@ class Particles {
  private:
   friend class Checkpoint;
 
+  void clear_chunks();
   /// Empties the rings, and puts the clock before the first birth.
   void rewind();
   void plan(const kernels::Pass& pass);

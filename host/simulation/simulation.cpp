@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/simulation/checkpoint.h"
 #include "host/simulation/depth_sorter.h"
 #include "host/simulation/devices.h"
 #include "host/simulation/meshes.h"
@@ -10,8 +11,6 @@
 
 namespace spindrift {
 namespace {
-
-constexpr double kMaxSteps = 0x1p36;
 
 Scene loaded(Scene scene) {
   load_meshes(scene);
@@ -38,7 +37,7 @@ struct Simulation::Parts {
   }
 
   kernels::Tick tick_at(double seconds) const {
-    const double latest = kMaxSteps / scene.simulation.steps_per_second;
+    const double latest = Particles::kMaxSteps / scene.simulation.steps_per_second;
     if (!(seconds >= 0 && seconds <= latest)) {
       throw InputError(fmt::format("the time must be from 0 to the limit of {:.3g} s, not {}", latest, seconds));
     }
@@ -117,6 +116,13 @@ Census Simulation::census() { return parts_->particles.census(); }
 uint64_t Simulation::hash() { return parts_->particles.hash() + parts_->meshes.hash(time_after(0)); }
 std::vector<Vertex> Simulation::read_mesh(size_t mesh) { return parts_->meshes.read(mesh, time()); }
 size_t Simulation::bytes_moved_by_frame() { return parts_->particles.bytes_moved_by_frame(); }
+
+void Simulation::save_state(const std::filesystem::path& file) { Checkpoint(parts_->particles).save(file); }
+
+void Simulation::load_state(const std::filesystem::path& file) {
+  Checkpoint(parts_->particles).load(file);
+  advance_to(time_after(0));
+}
 
 void Simulation::download(std::span<const std::byte> from, std::byte* to) {
   parts_->device->download(to, from.data(), from.size());

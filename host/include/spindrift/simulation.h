@@ -113,6 +113,11 @@ class Simulation {
   std::vector<ParticleState> read_particles();
   /// The vertices of the mesh at this place in the scene, deformed and in the world. Its Geometry has the triangles.
   std::vector<Vertex> read_mesh(size_t mesh);
+  /// Writes a checkpoint of the last whole step. A file that exists is replaced whole or not at all.
+  void save_state(const std::filesystem::path& file);
+  /// Goes to the step of a checkpoint, from either device. Throws InputError with the reason, and changes nothing,
+  /// if the file is cut off, altered, from a newer release or from a scene whose particles move otherwise.
+  void load_state(const std::filesystem::path& file);
   /// Copies from the device's memory to the host's.
   void download(std::span<const std::byte> from, std::byte* to);
 

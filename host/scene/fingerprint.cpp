@@ -1,0 +1,102 @@
+#include "host/scene/fingerprint.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/scene/keys.h"
+
+namespace spindrift {
+namespace {
+
+/// An emitter's keys that change only how it is drawn.
+constexpr std::array kLooks = std::to_array<std::string_view>(
+    {"size", "size_over_life", "angle", "spin", "align", "axis", "stretch", "color", "color_over_life",
+     "color_by_speed", "color_add", "intensity", "blend", "image", "flipbook", "mesh", "lit"});
+
+/// Writes down each key of a table, in the order of name.
+class Transcript {
+ public:
+  template <Table T>
+  static std::string of(const T& table) {
+    const Transcript defaults(T{});
+    std::string text;
+    for (const auto& [key, value] : Transcript(table).values_) {
+      const bool is_look = std::is_same_v<T, Emitter> && std::ranges::count(kLooks, key) > 0;
+      if (!is_look && value != defaults.values_.at(key)) text += fmt::format("{}={};", key, value);
+    }
+    return "{" + text + "}";
+  }
+
+  template <class T>
+  static std::string of(const std::vector<T>& entries) {
+    std::string text;
+    for (const T& entry : entries) text += of(entry) + ",";
+    return "[" + text + "]";
+  }
+
+  void operator()(std::string_view key, const auto& value, auto&&... /*declaration*/) { values_[key] = of(value); }
+  void one_of(std::string_view key, const auto& kind, bool /*required*/) {
+    values_[key] = type_names(kind)[kind.index()] + of(kind);
+  }
+
+ private:
+  template <Table T>
+  explicit Transcript(const T& table) {
+    read_keys(table, *this);
+  }
+
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  static std::string of(T number) {
+    return fmt::to_string(number);
+  }
+  template <class T>
+    requires std::is_enum_v<T>
+  static std::string of(T word) {
+    return kNames<T>[static_cast<size_t>(word)];
+  }
+  static std::string of(const std::string& text) { return fmt::format("{}:{}", text.size(), text); }
+  /// A scene may move to another folder.
+  static std::string of(const std::filesystem::path& file) { return of(file.filename().string()); }
+  static std::string of(const Color& color) { return of(std::vector{color.r, color.g, color.b, color.a}); }
+  static std::string of(Random /*word*/) { return "random"; }
+
+  template <glm::length_t Size, class T>
+  static std::string of(const glm::vec<Size, T>& vector) {
+    return of(std::vector(&vector.x, &vector.x + Size));
+  }
+  template <class T>
+  static std::string of(const Range<T>& range) {
+    return range.min == range.max ? of(range.min) : of(range.min) + ".." + of(range.max);
+  }
+  template <class T>
+  static std::string of(const CurveKey<T>& key) {
+    return of(key.at) + "@" + of(key.value);
+  }
+  template <class T>
+  static std::string of(const Animated<T>& animated) {
+    return animated.keys.empty() ? of(animated.value) : (animated.loop ? "loop" : "keys") + of(animated.keys);
+  }
+  template <class T>
+  static std::string of(const std::optional<T>& value) {
+    return value ? of(*value) : "";
+  }
+  template <class... Kinds>
+  static std::string of(const std::variant<Kinds...>& value) {
+    return std::visit([](const auto& kind) { return of(kind); }, value);
+  }
+
+  std::map<std::string_view, std::string> values_;
+};
+
+}  // namespace
+
+std::string describe_motion(const Scene& scene) {
+  std::vector<Emitter> emitters = scene.emitters;
+  std::ranges::sort(emitters, {}, &Emitter::name);
+  return Transcript::of(scene.simulation) + Transcript::of(emitters) + Transcript::of(scene.forces) +
+         Transcript::of(scene.colliders);
+}
+
+}  // namespace spindrift
