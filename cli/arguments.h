@@ -26,6 +26,8 @@ struct Arguments {
   std::string output;
   std::string particles;
   std::string meshes;
+  std::string save_state;
+  std::string load_state;
   std::string size;
   bool no_interop = false;
   std::optional<double> close_after;

@@ -35,6 +35,9 @@ class CommandLine {
     add_when(simulating);
     simulating.add_option("--particles", arguments_.particles, "Write the live particles to this CSV file");
     simulating.add_option("--meshes", arguments_.meshes, "Write the deformed meshes to this OBJ file");
+    simulating.add_option("--save-state", arguments_.save_state,
+                          "Write a checkpoint: of the last frame, or with #### of each");
+    simulating.add_option("--load-state", arguments_.load_state, "Start from this checkpoint; times stay absolute");
 
     CLI::App& timing = add_scene_command("bench", "Time a frame: one step and its draw records", &bench);
     timing.add_flag("--draw", arguments_.draw, "Include the picture");

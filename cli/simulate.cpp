@@ -64,11 +64,16 @@ void simulate(const Arguments& arguments) {
     arguments.require_numbered(arguments.meshes);
   }
   Simulation simulation = start(arguments.load(), arguments.options());
+  if (!arguments.load_state.empty()) simulation.load_state(arguments.load_state);
+  int64_t stops_left = arguments.stop_count();
   arguments.for_each_stop([&](const Stop& stop) {
     simulation.advance_to(stop.time);
     stop_if_interrupted();
     if (!arguments.particles.empty()) save_particles(simulation, numbered(arguments.particles, stop));
     if (!arguments.meshes.empty()) save_meshes(simulation, numbered(arguments.meshes, stop));
+    const std::filesystem::path checkpoint = numbered(arguments.save_state, stop);
+    const bool is_wanted = --stops_left == 0 || checkpoint != arguments.save_state;
+    if (!checkpoint.empty() && is_wanted) simulation.save_state(checkpoint);
   });
   announce_device(arguments, simulation);
   report(simulation, arguments.json);

@@ -64,6 +64,17 @@ TEST_F(Program, SimulateReportsCountsAndTheLibrarysHash) {
       result["hash"]);
 }
 
+TEST_F(Program, ResumesFromACheckpointAtAnAbsoluteTime) {
+  const std::string scene = "simulate fountain --count 1k ";
+  json_from(scene + "--frames 28:30 --save-state last");
+  json_from(scene + "--frames 29:30 --save-state 'each-##'");
+  EXPECT_THAT(files.names(), ElementsAre("each-29", "each-30", "last"));
+  EXPECT_EQ(files.read("last"), files.read("each-30"));
+  EXPECT_EQ(json_from(scene + "--time 1.5 --load-state last"), json_from(scene + "--time 1.5"));
+  EXPECT_EQ(shell("spindrift simulate fountain --time 1.5 --load-state last"), 2);
+  EXPECT_THAT(err(), AllOf(HasSubstr("last"), HasSubstr("another scene")));
+}
+
 TEST_F(Program, CsvRoundTripsAndKeepsNamesAsText) {
   files.write("s.toml", "[[emitter]]\nname = '=a,\"b\"'\nbursts = [{ count = 1 }]\nradial_speed = 3");
   ASSERT_EQ(shell("LC_ALL=de_DE.UTF-8 spindrift simulate s.toml --time 0.31 --particles='-%s $(x) файл.CSV'"), 0)
