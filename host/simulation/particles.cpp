@@ -121,8 +121,8 @@ void Particles::advance_to(kernels::Tick time, kernels::Batches batches) {
 
 void Particles::plan(const kernels::Pass& pass) {
   stages_.run("plan", [&] {
-    // All that is left in the rings has died, and after so long its age would wrap round.
-    if (pass.idle_steps > kMaxAgeSteps / 4) clear_chunks();
+    // What is left in the rings dies in the steps that are skipped, and there may be none to take it out.
+    if (pass.idle_steps > 0) clear_chunks();
     const int64_t emitters = std::ssize(layout_.emitters);
     device_.for_each(emitters, kernels::PlanPass{program_.on_device, progresses_.get(), pass});
     const int steps = pass.steps + (pass.shown_ticks > 0 ? 1 : 0);

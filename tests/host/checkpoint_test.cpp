@@ -15,7 +15,12 @@ constexpr std::string_view kBall = R"(
              { name = "ball", bursts = [{ count = 1 }], lifetime = [8, 9], position = [0, 5, 0], velocity = [1, 0, 0] }])";
 
 /// That scene at 1.5 s, as the first release wrote it. Every release must read it, so it is never made again.
-constexpr std::string_view kVersion1 = "FIXTURE";
+constexpr std::string_view kVersion1 =
+    "5350494e53415645010000007d528633b800000000000000ba35cb93c1a30b5a5a000000000000000100000002000000"
+    "000000000000000000000000000000000000000000000000010000000000000000000000000000000000000000000000"
+    "f7ffbf3f64de9f3f000000000000803f9238113e00000000010000000000000001000000000000000000000000000000"
+    "0000000000000000010000000000000000000000000000009140c90300000000ca3b813fb0d128330000000000000000"
+    "00000000000000000000000000000000";
 
 std::string from_hex(std::string_view digits) {
   std::string bytes;

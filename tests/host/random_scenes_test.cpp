@@ -1,6 +1,7 @@
 // Properties that must hold of any scene. The seed is fixed, so a failure can be run again.
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include "tests/measures.h"
 

@@ -44,11 +44,12 @@ TEST_P(Seeking, LeavesTotalsThatNeedTheSkippedHistoryEmpty) {
   EXPECT_EQ(simulation.census().total.born, run(kBusyScene, 1).census().total.born.value());
 }
 
-TEST_P(Seeking, BringsNoParticleBackWhenTheCountOfStepsWraps) {
-  for (const double steps : {0x1p31 + 100, 0x1p32 + 10}) {
+TEST_P(Seeking, LeavesNoDeadParticleBehindEvenIfTheCountOfStepsWraps) {
+  for (const double steps : {600.0, 0x1p31 + 100, 0x1p32 + 10}) {
     Simulation simulation = run("emitter = [{ bursts = [{ count = 10 }] }]", 0.1);
     simulation.advance_to(steps / 60);
     EXPECT_EQ(simulation.census().total.alive, 0);
+    EXPECT_EQ(simulation.hash(), 0U);
   }
 }
 
