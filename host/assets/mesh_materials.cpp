@@ -54,6 +54,8 @@ PartMaterial MaterialReader::read(const aiMaterial& source) {
   PartMaterial material;
   material.image = texture(source, aiTextureType_DIFFUSE);
   material.normal_map = texture(source, aiTextureType_NORMALS);
+  // Blender writes an OBJ's normal map as its bump map.
+  if (!material.normal_map) material.normal_map = texture(source, aiTextureType_HEIGHT);
   material.wrap = {wrap_of(property(source, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0), 0)),
                    wrap_of(property(source, AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0), 0))};
   const aiColor4D color = property(source, AI_MATKEY_COLOR_DIFFUSE, aiColor4D(1));

@@ -40,16 +40,26 @@ Texture named_by_scene(const Scene& scene, const KeyPath& key, const fs::path& f
           [=, &scene] { return load_named(scene, key, file, content, book); }};
 }
 
+/// A file's bump map may be either.
+void require_normals_not_heights(const Image& image) {
+  const auto is_grey = [](glm::vec4 pixel) { return std::abs(pixel.r - pixel.b) + std::abs(pixel.g - pixel.b) < 0.1F; };
+  if (std::ranges::all_of(image.pixels, is_grey))
+    throw InputError("it holds heights, and only normal maps are supported");
+}
+
 std::optional<Texture> named_by_file(const std::shared_ptr<const EncodedImage>& encoded, ImageContent content,
                                      const Notify& notify, const Flipbook& book = {}) {
   if (!encoded) return std::nullopt;
   const auto load = [=]() -> std::optional<Image> {
+    std::optional<Image> image;
     try {
-      Image image = decode_image(encoded->bytes, encoded->name, content);
-      require_pixel_for_each_cell(image, book.columns, book.rows);
+      image = decode_image(encoded->bytes, encoded->name, content);
+      require_pixel_for_each_cell(*image, book.columns, book.rows);
+      if (content == ImageContent::data) require_normals_not_heights(*image);
       return image;
     } catch (const InputError& error) {
-      notify(fmt::format("a texture is left out: {}", error.what()));
+      // The decoder's own errors name the image.
+      notify(fmt::format("a texture is left out: {}{}", image ? encoded->name + ": " : "", error.what()));
       return std::nullopt;
     }
   };

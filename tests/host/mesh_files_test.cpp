@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "spindrift/export.h"
-#include "spindrift/image.h"
+#include "spindrift/surfaces.h"
 #include "tests/support.h"
 
 namespace spindrift::tests {
@@ -132,6 +132,20 @@ TEST_F(MeshFiles, AMissingTextureLeavesANoticeAndThePlainColour) {
       load_geometry(scratch.write("a.obj", fmt::format("mtllib a.mtl\nusemtl red\n{}", kTriangle)));
   EXPECT_THAT(geometry.notices, ElementsAre(AllOf(HasSubstr("a.obj"), HasSubstr("gone.png"))));
   EXPECT_EQ(geometry.parts.at(0).material.color, glm::vec4(1, 0, 0, 1));
+}
+
+TEST_F(MeshFiles, ABumpMapServesOnlyIfItHoldsNormals) {
+  scratch.write("a.mtl", "newmtl rough\nmap_Bump bumps.png\n");
+  scratch.write("a.obj", fmt::format("mtllib a.mtl\nusemtl rough\n{}", kTriangle));
+  const auto notices_with_blue = [&](uint8_t blue) {
+    save_png({1, 1, {{128, 128, blue, 255}}}, scratch / "bumps.png");
+    Scene scene = parse_scene("mesh = [{ file = 'a.obj' }]", scratch / "scene.toml");
+    std::vector<std::string> notices = load_meshes(scene);
+    check_surfaces(scene, [&](const std::string& text) { notices.push_back(text); });
+    return notices;
+  };
+  EXPECT_THAT(notices_with_blue(255), ElementsAre());
+  EXPECT_THAT(notices_with_blue(128), ElementsAre(HasSubstr("bumps.png: it holds heights")));
 }
 
 TEST_F(MeshFiles, AMirroredNodeStillFacesOutwards) {

@@ -152,6 +152,17 @@ TEST_P(MeshPicture, WithNoCameraTheViewFitsAMesh) {
   EXPECT_EQ(difference(picture.at(0, 32), kBlack), 0);
 }
 
+TEST_P(MeshPicture, TheBuiltInScenesOfMeshesAndBackgroundsMove) {
+  for (const char* name : {"campfire", "snow", "black_hole", "parallax", "debris"}) {
+    const auto pictures = draw_at(load_scene(name), {1, 4});
+    int changed = 0;
+    for (size_t index = 0; index < pictures[0].pixels.size(); ++index) {
+      changed += difference(pictures[0].pixels[index], pictures[1].pixels[index]) > 8 ? 1 : 0;
+    }
+    EXPECT_GT(changed, 100) << name;
+  }
+}
+
 TEST_P(MeshPicture, BackgroundsScrollLeftAndStackByAlphaForAHundredDays) {
   make_sheet(64, 64, [](int x, int) { return x == 40 ? kRed : Pixel(0); });
   const char* layers = R"(
