@@ -126,8 +126,8 @@ void Meshes::issue(Call call, vec2 kept_alphas, GLenum culled) const {
   }
   if (call.particles != nullptr) return draw_instances(part, *call.particles);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-  glDrawElements(GL_TRIANGLES, part.indices, GL_UNSIGNED_INT,
-                 reinterpret_cast<void*>(part.first_index * sizeof(GLuint)));
+  const auto* first = reinterpret_cast<const void*>(part.first_index * sizeof(GLuint));
+  glDrawElements(GL_TRIANGLES, part.indices, GL_UNSIGNED_INT, first);
 }
 
 void Meshes::draw_instances(const Model::Part& part, const DrawGroup& group) const {

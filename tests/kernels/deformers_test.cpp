@@ -9,7 +9,7 @@
 namespace spindrift::tests {
 namespace {
 
-MATCHER_P(IsAt, place, fmt::format("is at {}, {}, {}", place.x, place.y, place.z)) {
+MATCHER_P(is_at, place, fmt::format("is at {}, {}, {}", place.x, place.y, place.z)) {
   *result_listener << fmt::format("it is at {}, {}, {}", arg.x, arg.y, arg.z);
   return glm::distance(arg, place) < 2e-5F;
 }
@@ -37,8 +37,8 @@ TEST_P(Deformers, SnowMovesOnlyWhatFacesIt) {
                                       glm::cross(normal, across));
     return run(scene, 0).read_mesh(0)[0].position;
   };
-  EXPECT_THAT(moved({0, 1, 0}), IsAt(vec3(0, 0.18, 0)));
-  EXPECT_THAT(moved({0.8, 0.6, 0}), IsAt(vec3(0.072, 0.144, 0)));
+  EXPECT_THAT(moved({0, 1, 0}), is_at(vec3(0, 0.18, 0)));
+  EXPECT_THAT(moved({0.8, 0.6, 0}), is_at(vec3(0.072, 0.144, 0)));
   EXPECT_EQ(moved({0.866, 0.5, 0}), vec3(0));
 }
 
@@ -53,7 +53,7 @@ TEST_P(Deformers, SnowOnACubeLeavesNoCracksHoweverItIsPlaced) {
       // A box's three right angles weigh the same, whatever its sides.
       const vec3 corner = glm::sign(bare[index].position) / std::sqrt(3.0F);
       const vec3 rise = corner.y > 0 ? 0.1F * (corner + vec3(0, 1, 0)) : vec3(0);
-      EXPECT_THAT(snowed[index].position, IsAt(bare[index].position + rise));
+      EXPECT_THAT(snowed[index].position, is_at(bare[index].position + rise));
       EXPECT_EQ(snowed[index].uv, bare[index].uv);
       for (size_t other = 0; other < index; ++other) {
         EXPECT_EQ(snowed[index].position == snowed[other].position, bare[index].position == bare[other].position);
@@ -87,7 +87,7 @@ TEST_P(Deformers, ATieGoesToTheFirstVertex) {
 TEST_P(Deformers, AMeshThatIsOnePointOnTheHoleStaysFinite) {
   for (const Vertex& vertex : run(with_triangle("snow = {}\nblack_hole = {}", {}, {}, {}), 0).read_mesh(0)) {
     EXPECT_EQ(vertex.position, vec3(0));
-    EXPECT_THAT(vertex.normal, IsAt(vec3(0, 0, 1)));
+    EXPECT_THAT(vertex.normal, is_at(vec3(0, 0, 1)));
   }
 }
 
@@ -98,7 +98,7 @@ TEST_P(Deformers, AtControlZeroNothingMovesAndAtTwoAllIsInTheHole) {
   const auto gone = vertices_of(torus + "black_hole = { position = [0.1, 3, 0], control = 2 }");
   for (size_t index = 0; index < rest.size(); ++index) {
     EXPECT_EQ(waiting[index].position, rest[index].position);
-    EXPECT_THAT(waiting[index].normal, IsAt(rest[index].normal));
+    EXPECT_THAT(waiting[index].normal, is_at(rest[index].normal));
     EXPECT_EQ(gone[index].position, vec3(0.1, 3, 0));
     EXPECT_NEAR(glm::length(gone[index].normal), 1, 1e-5);
   }
@@ -119,7 +119,7 @@ TEST_P(Deformers, AMovingHoleTakesTheSnowedMeshAsBruteForceDoes) {
     for (size_t index = 0; index < after.size(); ++index) {
       const vec3 point = before[index].position;
       const float share = std::sin(2 * time) + 1 - std::min(glm::distance(point, nearest) / reach, 1.0F);
-      ASSERT_THAT(after[index].position, IsAt(glm::mix(point, hole, std::clamp(share, 0.0F, 1.0F))));
+      ASSERT_THAT(after[index].position, is_at(glm::mix(point, hole, std::clamp(share, 0.0F, 1.0F))));
     }
   }
 }
@@ -128,7 +128,7 @@ TEST_P(Deformers, NormalsFollowTheDeformedSurface) {
   const Scene scene = with_triangle("black_hole = { position = [0, 0, 2], control = 0.5 }", {}, {1, 0, 0}, {0, 1, 0});
   const auto vertices = run(scene, 0).read_mesh(0);
   EXPECT_EQ(vertices[0].position, vec3(0, 0, 1));
-  for (const Vertex& vertex : vertices) EXPECT_THAT(vertex.normal, IsAt(glm::normalize(vec3(1))));
+  for (const Vertex& vertex : vertices) EXPECT_THAT(vertex.normal, is_at(glm::normalize(vec3(1))));
 }
 
 TEST_P(Deformers, TheHashIsOfTheLastWholeStep) {
