@@ -95,7 +95,8 @@ class Device {
     return values;
   }
 
-  /// Calls `kernel(item)` for each item.
+  /// Calls `kernel(item)` for each item. A kernel may have a `prepare(item)`, whose result it is then also given,
+  /// for work that need not wait for the kernel before.
   template <class Kernel>
   void for_each(int64_t items, const Kernel& kernel) {
     if (items > 0) on_either([&](const auto& queue) { launch(queue, items, kernel); });

@@ -56,31 +56,35 @@ bool is_common(const auto& /*any other kind*/) { return false; }
 bool is_common(const Gravity& gravity) { return gravity.acceleration.keys.empty(); }
 bool is_common(const Drag& drag) { return drag.strength.keys.empty() && drag.wind.keys.empty(); }
 bool is_common(const Noise& /*noise*/) { return true; }
-bool is_common(const Attractor& pull) {
-  return pull.position.keys.empty() && pull.strength.keys.empty() && pull.horizon == 0;
-}
+bool is_common(const Attractor& pull) { return pull.position.keys.empty() && pull.strength.keys.empty(); }
 bool is_common(const Vortex& swirl) {
   return swirl.position.keys.empty() && swirl.strength.keys.empty() && swirl.pull.keys.empty();
 }
 
-bool has_common_surroundings(const Scene& scene, const Emitter& emitter) {
+/// The leanest pass that can move an emitter with no kin.
+Features least_features(const Scene& scene, const Emitter& emitter) {
   int attractors = 0;
   int vortices = 0;
-  int planes = 0;
+  int colliders = 0;
+  bool only_still_planes = true;
   for (const Force& force : scene.forces) {
     if (!reaches(force.emitters, emitter)) continue;
-    if (force.falloff || !std::visit([](const auto& kind) { return is_common(kind); }, force.kind)) return false;
-    attractors += std::holds_alternative<Attractor>(force.kind) ? 1 : 0;
+    if (force.falloff || !std::visit([](const auto& kind) { return is_common(kind); }, force.kind))
+      return Features::all;
     vortices += std::holds_alternative<Vortex>(force.kind) ? 1 : 0;
+    if (const auto* attractor = std::get_if<Attractor>(&force.kind)) {
+      ++attractors;
+      only_still_planes &= attractor->horizon == 0;
+    }
   }
+  if (attractors > 1 || vortices > 1) return Features::all;
   for (const Collider& collider : scene.colliders) {
     if (!reaches(collider.emitters, emitter)) continue;
-    if (!std::holds_alternative<PlaneCollider>(collider.kind) || !collider.position.keys.empty() ||
-        !collider.rotation.keys.empty())
-      return false;
-    ++planes;
+    ++colliders;
+    only_still_planes &= std::holds_alternative<PlaneCollider>(collider.kind) && collider.position.keys.empty() &&
+                         collider.rotation.keys.empty();
   }
-  return std::max({attractors, vortices, planes}) <= 1;
+  return only_still_planes && colliders <= 1 ? Features::common : Features::obstacles;
 }
 
 template <class Key>
@@ -173,7 +177,7 @@ void Layout::place_chunks(const Scene& scene) {
   for (size_t index = 0; index < emitters.size(); ++index) {
     EmitterLayout& emitter = emitters[index];
     const bool earns_launch = emitter.features == Features::all && (emitter.ring >= kLargeRing || emitters.size() <= 2);
-    if (earns_launch && has_common_surroundings(scene, scene.emitters[index])) emitter.features = Features::common;
+    if (earns_launch) emitter.features = least_features(scene, scene.emitters[index]);
   }
 
   const auto wave_of = [&](size_t index) {
@@ -181,7 +185,7 @@ void Layout::place_chunks(const Scene& scene) {
   };
   int last_wave = -1;
   for (const size_t index : order_by(emitters.size(), wave_of)) {
-    if (std::exchange(last_wave, wave_of(index)) != wave_of(index) || emitters[index].features == Features::common) {
+    if (std::exchange(last_wave, wave_of(index)) != wave_of(index) || launches_alone(emitters[index].features)) {
       waves.push_back({chunks, 0, emitters[index].features, static_cast<int>(index)});
     }
     emitters[index].first_chunk = chunks;

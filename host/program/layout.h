@@ -23,7 +23,7 @@ struct EmitterLayout {
   int first_batch = 0;
 };
 
-/// Chunks that one launch covers: one common emitter, all the other unrelated ones, or one generation of families.
+/// Chunks that one launch covers: one emitter alone, all the other unrelated ones, or one generation of families.
 struct Wave {
   int first_chunk = 0;
   int chunks = 0;

@@ -35,7 +35,7 @@ Particles::Particles(kernels::Device& device, Stages& stages, const Scene& scene
   rewind();
   device_.for_each(std::ssize(layout.emitters), kernels::PlanSteps{program_.on_device, progresses_.get(), 1});
   for (const Wave& wave : layout.waves) {
-    if (wave.features == Features::common)
+    if (launches_alone(wave.features))
       common_plans_[wave.first_emitter] = read_common_plan(program_.emitters[wave.first_emitter]);
   }
 }
@@ -134,24 +134,37 @@ void Particles::plan(const kernels::Pass& pass) {
 }
 
 template <class Output>
-kernels::Rings<Output> Particles::rings_of(const Wave& wave, Output output) const {
-  return {program_.on_device, progresses_.get(), chunks_.get(), headers_.get(), wave.first_chunk, output};
+kernels::Rings<Output> Particles::rings_with(Output output) const {
+  return {program_.on_device, progresses_.get(), chunks_.get(), headers_.get(), output};
+}
+
+template <Features Uses, class Output>
+void Particles::launch(const Wave& wave, Output output) {
+  if constexpr (launches_alone(Uses)) {
+    const int emitter = wave.first_emitter;
+    device_.for_each_chunk(wave.chunks,
+                           kernels::AdvanceAlone<Uses, Output>{rings_with(output), emitter, program_.emitters[emitter],
+                                                               common_plans_.at(emitter)});
+  } else {
+    device_.for_each_chunk(wave.chunks, kernels::Advance<Uses, Output>{rings_with(output), wave.first_chunk});
+  }
 }
 
 void Particles::run(const kernels::Pass& pass, kernels::Batches batches) {
   plan(pass);
   stages_.run("step", [&] {
+    const kernels::WriteRecords records{batches};
     for (const Wave& wave : layout_.waves) {
-      using Output = kernels::WriteRecords;
-      const kernels::Rings rings = rings_of(wave, Output{batches});
-      if (wave.features == Features::common) {
-        const int emitter = wave.first_emitter;
-        device_.for_each_chunk(
-            wave.chunks, kernels::AdvanceCommon<Output>{rings, program_.emitters[emitter], common_plans_.at(emitter)});
+      if (wave.features == Features::family) {
+        launch<Features::family>(wave, records);
       } else if (wave.features == Features::all) {
-        device_.for_each_chunk(wave.chunks, kernels::Advance<Features::all, Output>{rings});
+        launch<Features::all>(wave, records);
+      } else if (wave.features == Features::obstacles) {
+        launch<Features::obstacles>(wave, records);
+      } else if (records.wanted()) {
+        launch<Features::common>(wave, records);
       } else {
-        device_.for_each_chunk(wave.chunks, kernels::Advance<Features::family, Output>{rings});
+        launch<Features::common>(wave, kernels::WriteNothing{});
       }
     }
     forget_preview();
@@ -173,10 +186,7 @@ kernels::Buffer<kernels::RowBatch> Particles::read_rows() {
   auto rows = device_.allocate<kernels::RowBatch>(layout_.chunks);
   plan({.shown_ticks = shown_ticks_});
   stages_.run("export", [&] {
-    for (const Wave& wave : layout_.waves) {
-      device_.for_each_chunk(wave.chunks, kernels::Advance<Features::family, kernels::WriteRows>{
-                                              rings_of(wave, kernels::WriteRows{rows.get()})});
-    }
+    for (const Wave& wave : layout_.waves) launch<Features::family>(wave, kernels::WriteRows{rows.get()});
     forget_preview();
   });
   if (!device_.is_cuda()) return rows;

@@ -39,7 +39,9 @@ class Particles {
   void plan(const kernels::Pass& pass);
   void run(const kernels::Pass& pass, kernels::Batches batches);
   template <class Output>
-  kernels::Rings<Output> rings_of(const Wave& wave, Output output) const;
+  kernels::Rings<Output> rings_with(Output output) const;
+  template <kernels::Features Uses, class Output>
+  void launch(const Wave& wave, Output output);
   kernels::CommonPlan read_common_plan(const kernels::Emitter& emitter);
   void forget_preview();
 

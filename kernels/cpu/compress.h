@@ -34,7 +34,10 @@ struct CompressByRuns {
     for (int lane = 0; lane < kTileWidth; ++lane) to[lane] = from[lane];
   }
 
-  static void stream(const uint32_t* from, int /*lanes*/, uint32_t* to) { copy(from, to); }
+  static void stream(const uint32_t* from, int lanes, uint32_t* to) {
+    if (lanes == kTileWidth) return copy(from, to);
+    std::memcpy(to, from, lanes * sizeof(uint32_t));
+  }
 
   static void store(const uint32_t* from, int planes, uint64_t chosen, uint32_t* to) {
     while (chosen != 0) {

@@ -66,6 +66,12 @@ SPINDRIFT_PORTABLE bool any(const Varying<int>& flags) {
   return found != 0;
 }
 
+SPINDRIFT_PORTABLE int highest(const Varying<int>& values) {
+  int most = values.get(0);
+  for (int lane = 0; lane < kTileWidth; ++lane) most = std::max(most, values.get(lane));
+  return most;
+}
+
 /// Calls `action` on groups of lanes that take in all the flagged ones. It must leave the others alone.
 template <class Action, class... Values>
 SPINDRIFT_PORTABLE void where(const Varying<int>& flags, Action action, Values&... values) {
@@ -119,6 +125,9 @@ class Packing {
 template <class Compress>
 struct Lanes {
   static constexpr int kWidth = kTileWidth;
+  static constexpr bool kRunsInOrder = true;  // each thread goes through neighbouring chunks, and fetches ahead
+  template <class T>
+  using Of = Varying<T>;
 
   /// True for one of the threads that share a chunk.
   SPINDRIFT_PORTABLE static bool leads() { return true; }
@@ -143,17 +152,20 @@ struct Lanes {
     return values;
   }
 
+  /// Announces a chunk that other threads will soon start on.
+  SPINDRIFT_PORTABLE static void warm(const ChunkHeader& /*header*/, const Chunk& /*chunk*/) {}
   /// Announces the first `take` of a leg.
   SPINDRIFT_PORTABLE static void ask_for(const Chunk& /*chunk*/, int /*first*/, int /*used*/) {}
 
   /// Reads the next tile, and starts fetching one to come. Lanes from slot `used` on hold anything.
-  SPINDRIFT_PORTABLE static Varying<Slot> take(const Chunk& chunk, int first, int /*used*/) {
-    const auto* planes = reinterpret_cast<const Plane*>(&chunk);
+  SPINDRIFT_PORTABLE static void take(const Chunk& chunk, int first, int /*used*/, Varying<Particle>& particles,
+                                      Varying<uint32_t>& tags) {
+    for_each_word<Particle>([&](int word) { Compress::copy(chunk.particles[word] + first, particles.words[word]); });
+    Compress::copy(chunk.tags[0] + first, tags.words[0]);
     const auto* next_planes = reinterpret_cast<const Plane*>(&chunk + 1);
-    for_each_word<Slot>([&](int word) {
-      for (int lane = 0; lane < kWidth; lane += 16) __builtin_prefetch(&next_planes[word][first + lane], 0, 2);
-    });
-    return load<Slot>(planes, first);
+    for (int plane = 0; plane < kPlanesAlwaysRead; ++plane) {
+      for (int lane = 0; lane < kWidth; lane += 16) __builtin_prefetch(&next_planes[plane][first + lane], 0, 2);
+    }
   }
 
   /// Writes a tile to its own slots, past the caches. It may write beyond the tile's `end`.

@@ -43,7 +43,13 @@ void launch(const Queue& queue, int64_t items, const Kernel& kernel) {
   share_out(queue, items, kItemsInRun, [&kernel](auto /*lanes*/, int64_t first, int64_t last) {
     const Kernel local = kernel;  // or each store might change it
 #pragma GCC ivdep
-    for (int64_t item = first; item < last; ++item) local(item);
+    for (int64_t item = first; item < last; ++item) {
+      if constexpr (requires { local.prepare(item); }) {
+        local(item, local.prepare(item));
+      } else {
+        local(item);
+      }
+    }
   });
 }
 

@@ -16,6 +16,7 @@ namespace spindrift::kernels::cuda {
 
 constexpr int kWarp = 32;
 constexpr int kWarpsInBlock = 4;
+constexpr int kSectorWords = 8;  // the least that memory can write without reading it first
 constexpr uint32_t kWholeWarp = ~0U;
 
 template <class T, int Count>
@@ -47,12 +48,42 @@ SPINDRIFT_DEVICE bool any(const Varying<int, Count>& flags) {
   return found != 0;
 }
 
+template <int Count>
+SPINDRIFT_DEVICE int highest(const Varying<int, Count>& values) {
+  int most = values.lanes[0];
+  each([&](int value) { most = max(most, value); }, values);
+  return most;
+}
+
+/// A lane that is chosen at run time, put back when the call ends. Registers cannot be indexed, so it selects.
+template <class Values>
+struct Picked {
+  Values& values;
+  int chosen;
+  std::remove_cvref_t<decltype(values.lanes[0])> value = values.lanes[0];
+
+  SPINDRIFT_DEVICE auto& operator*() {
+#pragma unroll
+    for (int lane = 1; lane < kLanesIn<Values>; ++lane) value = choose(lane == chosen, values.lanes[lane], value);
+    return value;
+  }
+  SPINDRIFT_DEVICE ~Picked() {
+    if constexpr (!std::is_const_v<Values>) {
+#pragma unroll
+      for (int lane = 0; lane < kLanesIn<Values>; ++lane)
+        values.lanes[lane] = choose(lane == chosen, value, values.lanes[lane]);
+    }
+  }
+};
+
+/// Each thread takes its own flagged lanes in turn, so a few scattered ones are all dealt with in one round.
 template <int Count, class Action, class... Values>
 SPINDRIFT_DEVICE void one_by_one(const Varying<int, Count>& flags, Action action, Values&... values) {
+  int left = 0;
 #pragma unroll
-  for (int lane = 0; lane < Count; ++lane) {
-    if (flags.lanes[lane] != 0) action(values.lanes[lane]...);
-  }
+  for (int lane = 0; lane < Count; ++lane) left |= flags.lanes[lane] != 0 ? 1 << lane : 0;
+#pragma unroll 1
+  for (; left != 0; left &= left - 1) action(*Picked<Values>{values, Count == 2 ? ~left & 1 : __ffs(left) - 1}...);
 }
 
 template <int Count, class Action, class... Values>
@@ -98,6 +129,9 @@ struct Packing {
 template <int Count>
 struct Lanes {
   static constexpr int kWidth = kWarp * Count;
+  static constexpr bool kRunsInOrder = false;
+  template <class T>
+  using Of = Varying<T, Count>;
 
   SPINDRIFT_DEVICE static int thread() { return static_cast<int>(threadIdx.x % kWarp); }
   SPINDRIFT_DEVICE static bool leads() { return thread() == 0; }
@@ -110,6 +144,7 @@ struct Lanes {
     if (leads()) new (place) Shared(make());
     __syncwarp();
     use(*static_cast<Shared*>(place));
+    __pipeline_wait_prior(0);  // no copy may outlive the shared memory that it lands in
   }
   SPINDRIFT_DEVICE static void once(auto change) {
     __syncwarp();
@@ -130,6 +165,14 @@ struct Lanes {
                slots(first));
   }
 
+  SPINDRIFT_DEVICE static void warm(const ChunkHeader& header, const Chunk& chunk) {
+    constexpr int kPieces = 4;  // of 64 bytes, in each plane
+    const int plane = thread() / kPieces;
+    const void* piece = &header;
+    if (plane < kPlanesAlwaysRead) piece = &reinterpret_cast<const Plane*>(&chunk)[plane][thread() % kPieces * 16];
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(piece));
+  }
+
   /// A tile travels to shared memory while the one before it is worked on, and takes no registers meanwhile.
   SPINDRIFT_DEVICE static void ask_for(const Chunk& chunk, int first, int used) {
     if (first == 0) __pipeline_wait_prior(0);  // a leg with no tiles leaves its request unanswered
@@ -137,30 +180,35 @@ struct Lanes {
     const int word = thread() % kPieces * 4;
     if (first + word < used) {
 #pragma unroll
-      for (int round = 0; round < kWordsIn<Slot>; round += kWarp / kPieces) {
+      for (int round = 0; round < kPlanesAlwaysRead; round += kWarp / kPieces) {
         const int plane = round + thread() / kPieces;
         const Plane* planes = reinterpret_cast<const Plane*>(&chunk);
-        if (plane < kWordsIn<Slot>) __pipeline_memcpy_async(&landing()[plane][word], &planes[plane][first + word], 16);
+        if (plane < kPlanesAlwaysRead)
+          __pipeline_memcpy_async(&landing()[plane][word], &planes[plane][first + word], 16);
       }
     }
     __pipeline_commit();
   }
 
-  SPINDRIFT_DEVICE static Varying<Slot, Count> take(const Chunk& chunk, int first, int used) {
+  SPINDRIFT_DEVICE static void take(const Chunk& chunk, int first, int used, Varying<Particle, Count>& particles,
+                                    Varying<uint32_t, Count>& tags) {
     __pipeline_wait_prior(0);
     __syncwarp();
-    const auto tile =
-        map([](int lane) { return from_words<Slot>([&](int word) { return landing()[word][lane]; }); }, slots(0));
+    each(
+        [](int lane, Particle& particle, uint32_t& tag) {
+          particle = from_words<Particle>([&](int word) { return landing()[word][lane]; });
+          tag = landing()[kWordsIn<Particle>][lane];
+        },
+        slots(0), particles, tags);
     __syncwarp();
     ask_for(chunk, first + kWidth, used);
-    return tile;
   }
 
   template <class T>
   SPINDRIFT_DEVICE static void stream(Plane* planes, Tile tile, const Varying<T, Count>& values) {
     each(
         [&](int slot, const T& value) {
-          if (slot / Sector::kWords * Sector::kWords >= tile.end) return;
+          if (slot / kSectorWords * kSectorWords >= tile.end) return;
           for_each_word<T>([&](int word) { __stcs(planes[word] + slot, word_of(value, word)); });
         },
         slots(tile.first), values);
@@ -183,7 +231,7 @@ struct Lanes {
 
  private:
   SPINDRIFT_DEVICE static auto& landing() {
-    __shared__ __align__(16) uint32_t tiles[kWarpsInBlock][kWordsIn<Slot>][kWidth];
+    __shared__ __align__(16) uint32_t tiles[kWarpsInBlock][kPlanesAlwaysRead][kWidth];
     return tiles[threadIdx.x / kWarp];
   }
 };

@@ -8,7 +8,6 @@
 namespace spindrift::kernels::cuda {
 
 constexpr int kRegistersInSm = 65536;
-constexpr int kLanesInThread = 2;
 constexpr int kBlock = 256;
 constexpr int kChunkBlock = kWarp * kWarpsInBlock;
 
@@ -23,8 +22,14 @@ SPINDRIFT_DEVICE void await_earlier_kernels() {
 template <class Kernel>
 __global__ void __launch_bounds__(kBlock) each_item(const __grid_constant__ Kernel kernel, int64_t items) {
   const int64_t item = int64_t{blockIdx.x} * kBlock + threadIdx.x;
-  await_earlier_kernels();
-  if (item < items) kernel(item);
+  if constexpr (requires { kernel.prepare(item); }) {
+    const auto prepared = kernel.prepare(min(item, items - 1));
+    await_earlier_kernels();
+    if (item < items) kernel(item, prepared);
+  } else {
+    await_earlier_kernels();
+    if (item < items) kernel(item);
+  }
 }
 
 template <class Kernel>
@@ -32,7 +37,7 @@ __global__ void __launch_bounds__(kChunkBlock, kRegistersInSm / kChunkBlock / Ke
     each_chunk(const __grid_constant__ Kernel kernel, int chunks) {
   const auto chunk = static_cast<int>(blockIdx.x * kWarpsInBlock + threadIdx.x / kWarp);
   await_earlier_kernels();
-  if (chunk < chunks) kernel(Lanes<kLanesInThread>{}, chunk);
+  if (chunk < chunks) kernel(Lanes<Kernel::kLanes>{}, chunk);
 }
 
 template <auto Entry, class... Arguments>

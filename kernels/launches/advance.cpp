@@ -5,6 +5,7 @@
 
 namespace spindrift::kernels {
 
-SPINDRIFT_FOR_EACH_CHUNK(AdvanceCommon<WriteRecords>);
+SPINDRIFT_FOR_EACH_CHUNK(AdvanceAlone<Features::common, WriteRecords>);
+SPINDRIFT_FOR_EACH_CHUNK(AdvanceAlone<Features::common, WriteNothing>);
 
 }  // namespace spindrift::kernels

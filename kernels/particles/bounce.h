@@ -105,7 +105,7 @@ struct Bounce {
     const float load = rests ? -gravity : 0;
     float impulse = greater(new_speed - end_speed, 0.0F);
 
-    if (may_be_wedged) {
+    if (may_be_wedged && dot(flight.support, flight.support) > 0) {
       const vec3 released = flight.support * (((held > 0) & !rests) ? 1.0F : 0.0F);
       const float regained = dot(released, normal);
       const float reach = 0.5F * left * left;
@@ -114,7 +114,6 @@ struct Bounce {
       particle.position += mul_add(released, -reach, groove.push(mul_add(regained, reach, lift), reach));
       particle.velocity += mul_add(released, -left, groove.push(impulse, left));
       flight.acceleration += groove.push(load, 1) - released;
-      flight.support = normal * (rests ? -fall : 0);
     } else {
       particle.position = mul_add(normal, lift, particle.position);
       particle.velocity = mul_add(normal, impulse, particle.velocity);
@@ -129,6 +128,7 @@ struct Bounce {
 
     flight.from = mul_add(normal, skin + greater(descent - touch.height, 0.0F), contact);
     flight.seconds = left;
+    flight.support = normal * (rests ? -fall : 0);
     // A particle at rest falls through its clearance again and again, which far from the origin is a long way.
     const bool collides = (speed > greater(pressure, kLeastImpactSpeed)) & (speed * speed > -16 * fall * skin);
     return {mul_add(normal, skin - struck_height, struck), left, collides};

@@ -6,17 +6,11 @@
 
 namespace spindrift::kernels {
 
-constexpr int kChunkBits = 9;
+constexpr int kChunkBits = 8;
 constexpr int kChunkSize = 1 << kChunkBits;
 
 /// One 32-bit word for each slot of a chunk.
 using Plane = uint32_t[kChunkSize];
-
-/// The least that a GPU's memory can write without reading it first.
-struct alignas(32) Sector {
-  static constexpr int kWords = 8;
-  uint32_t words[kWords];
-};
 
 /// The slots of a chunk that are worked on together.
 struct Tile {
@@ -65,17 +59,12 @@ struct Life {
   SPINDRIFT_PORTABLE bool present() const { return lifetime > 0; }
 };
 
-/// The planes of a chunk that every pass reads.
-struct Slot {
-  Particle particle;
-  uint32_t tag;
-};
-
 struct alignas(128) Chunk {
   Plane particles[sizeof(Particle) / sizeof(uint32_t)];
   Plane tags[1];
   Plane birth_steps[1];  // touched only if the header says `drawn_out`
 };
+constexpr int kPlanesAlwaysRead = offsetof(Chunk, birth_steps) / sizeof(Plane);
 static_assert(sizeof(Chunk) == size_t{32} * kChunkSize);
 
 struct alignas(8) ChunkHeader {

@@ -18,8 +18,8 @@ struct Chord {
 /// along, so that it sweeps as well.
 template <class Test>
 SPINDRIFT_PORTABLE void against(const Collider& collider, Moment moment, float step_seconds, Test test) {
-  const auto carried = [=, moves = collider.surface.moves, pose = collider.pose](Chord chord, float seconds,
-                                                                                 const Life& life) {
+  const auto carried = [=, moves = collider.surface.moves, &pose = collider.pose](Chord chord, float seconds,
+                                                                                  const Life& life) {
     if (!moves) return chord;
     const float idle = lesser(moment.idle_steps(life), 1.0F) * step_seconds;
     return Chord{mul_add(pose.velocity_at(chord.from), seconds + idle, chord.from),
@@ -62,30 +62,19 @@ struct Collide {
   Span<Collider> colliders;
   Moment moment;
 
-  /// Marks the lanes that may touch a collider. `start_of` reads a chord's start and duration from `rest`.
-  template <class StartOf>
-  SPINDRIFT_PORTABLE auto find_near(const auto& particles, const auto& lives, StartOf start_of,
-                                    const auto&... rest) const {
+  SPINDRIFT_PORTABLE void operator()(auto& particles, auto& lives, auto& seconds, const auto& starts) const {
     auto near = map([](const Life&) { return 0; }, lives);
     for (const Collider& collider : colliders) {
       against(collider, moment, site.emitter.step_seconds, [&](auto shape, auto carried) {
         each(
-            [=](int& flag, const Particle& particle, const Life& life, const auto&... values) {
-              const Flight flight = start_of(values...);
-              const Chord chord = carried({flight.from, particle.position}, flight.seconds, life);
-              flag |= shape.is_near(chord.from, chord.to) & (flight.seconds > 0);
+            [=](int& flag, const Particle& particle, const Life& life, float time, const Particle& start) {
+              const Chord chord = carried({start.position, particle.position}, time, life);
+              flag |= shape.is_near(chord.from, chord.to) & (time > 0);
             },
-            near, particles, lives, rest...);
+            near, particles, lives, seconds, starts);
       });
     }
-    return near;
-  }
-
-  SPINDRIFT_PORTABLE void operator()(auto& particles, auto& lives, auto& seconds, const auto& starts) const {
-    const auto whole_step = [](const Particle& start, float time) { return Flight{start.position, {}, time, {}}; };
-    where(
-        find_near(particles, lives, whole_step, starts, seconds), [&](auto&... group) { this->resolve(group...); },
-        particles, lives, seconds, starts);
+    where(near, [&](auto&... group) { this->resolve(group...); }, particles, lives, seconds, starts);
   }
 
  private:
@@ -100,6 +89,9 @@ struct Collide {
             starts, particles, seconds);
     for (int impacts = 0;; ++impacts) {
       const auto hits = find_hits(particles, lives, flights);
+      auto pending = map([](const Hit& hit) { return hit.collider; }, hits);
+      int index = highest(pending);
+      if (index < 0) return;
       if (impacts == kMaxImpacts) {
         each(
             [](Particle& particle, const Flight& flight, const Hit& hit) {
@@ -109,14 +101,14 @@ struct Collide {
             particles, flights, hits);
         return;
       }
-      for (int index = 0; index < colliders.size; ++index) {
-        const auto struck = map([index](const Hit& hit) { return int{hit.collider == index}; }, hits);
-        if (any(struck)) respond(colliders[index], struck, hits, particles, lives, seconds, flights);
-      }
       // A lane goes round again only after a hit of its own, whatever its neighbours do.
-      each([](Flight& flight, const Hit& hit) { flight.seconds = hit.collider >= 0 ? flight.seconds : 0; }, flights,
-           hits);
-      if (!any(find_near(particles, lives, [](const Flight& flight) { return flight; }, flights))) return;
+      each([](Flight& flight, int collider) { flight.seconds = collider >= 0 ? flight.seconds : 0; }, flights, pending);
+      for (; index >= 0; index = highest(pending)) {
+        const auto struck = map(
+            [index](int& collider) { return int{std::exchange(collider, collider < index ? collider : -1) == index}; },
+            pending);
+        respond(colliders[index], struck, hits, particles, lives, seconds, flights);
+      }
     }
   }
 
@@ -124,16 +116,23 @@ struct Collide {
     auto hits = map([](const Life&) { return Hit{{kInfinity, {}, 0}, -1}; }, lives);
     for (int index = 0; index < colliders.size; ++index) {
       against(colliders[index], moment, site.emitter.step_seconds, [&](auto shape, auto carried) {
-        each(
-            [=](Hit& hit, const Particle& particle, const Life& life, const Flight& flight) {
-              const Chord chord = carried({flight.from, particle.position}, flight.seconds, life);
-              Hit found{shape.sweep(chord.from, chord.to), index};
-              // The cheap test has a say too, or a graze would depend on which lanes share a group.
-              const bool first = (found.touch.fraction < hit.touch.fraction) & (flight.seconds > 0) &
-                                 shape.is_near(chord.from, chord.to);
-              hit = choose(first, found, hit);
+        const auto chord_of = [=](const Particle& particle, const Life& life, const Flight& flight) {
+          return carried({flight.from, particle.position}, flight.seconds, life);
+        };
+        const auto near = map(
+            [=](const Particle& particle, const Life& life, const Flight& flight) {
+              const Chord chord = chord_of(particle, life, flight);
+              return shape.is_near(chord.from, chord.to) & (flight.seconds > 0);
             },
-            hits, particles, lives, flights);
+            particles, lives, flights);
+        if (!any(near)) return;
+        each(
+            [=](Hit& hit, int flag, const auto&... lane) {
+              const Chord chord = chord_of(lane...);
+              Hit found{shape.sweep(chord.from, chord.to), index};
+              hit = choose((flag != 0) & (found.touch.fraction < hit.touch.fraction), found, hit);
+            },
+            hits, near, particles, lives, flights);
       });
     }
     return hits;

@@ -1,5 +1,5 @@
-// The pass is compiled three times, so that an emitter pays only for the kind of thing that it uses. On the
-// GPU, code that is never run still costs registers and room in the instruction cache. All three give the same bits.
+// The pass is compiled several times, so that an emitter pays only for the kind of thing that it uses. On the
+// GPU, code that is never run still costs registers and room in the instruction cache. All give the same bits.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,11 @@ enum class Features : uint8_t {
   /// Such an emitter has a launch to itself, with its settings among the arguments. A GPU reads those as
   /// parts of its instructions, with no loads and no registers.
   common,
-  all,     // every force and collider, for any number of emitters in one launch
-  family,  // and parents and children
+  obstacles,  // the same, with any colliders
+  all,        // every force and collider, for any number of emitters in one launch
+  family,     // and parents and children
 };
+
+constexpr bool launches_alone(Features features) { return features < Features::all; }
 
 }  // namespace spindrift::kernels

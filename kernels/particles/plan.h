@@ -22,9 +22,10 @@ struct PlanPass {
   Progress* progresses;
   Pass pass;
 
-  SPINDRIFT_PORTABLE void operator()(int64_t item) const {
+  /// It reads nothing that a pass writes, so a GPU may do this while the last pass is still running.
+  SPINDRIFT_PORTABLE Clock prepare(int64_t item) const {
     const Emitter& emitter = emitters[item];
-    Progress& progress = progresses[item];
+    Clock progress = progresses[item];
     const Step from = progress.to + pass.idle_steps;
     const Step to = from + pass.steps;
     const Step goal = emitter.traced && pass.keeps_history ? to : to + pass.steps_to_goal;
@@ -45,7 +46,12 @@ struct PlanPass {
     progress.to = to;
     progress.goal = goal;
     progress.shown_ticks = pass.shown_ticks;
-    progress.children_previewed = 0;
+    return progress;
+  }
+
+  SPINDRIFT_PORTABLE void operator()(int64_t item, const Clock& prepared) const {
+    static_cast<Clock&>(progresses[item]) = prepared;
+    progresses[item].children_previewed = 0;
   }
 };
 

@@ -148,7 +148,7 @@ struct alignas(16) Emitter {
 };
 
 /// An emitter's clock, and the pass in hand. It is on the device, so a replayed graph moves on in time.
-struct alignas(16) Progress {
+struct alignas(16) Clock {
   Step from;
   Step to;
   Step goal;  // where this run of passes ends; a particle that dies sooner need not be simulated
@@ -159,7 +159,9 @@ struct alignas(16) Progress {
   int64_t born_by_next;  // the step after the goal
   int newest_place;      // in the ring
   int32_t shown_ticks;   // past the end of `to`
+};
 
+struct Progress : Clock {
   uint64_t children_born;
   uint64_t children_previewed;  // born in the partial step
   uint64_t escaped;             // ran off to infinity

@@ -69,14 +69,15 @@ SPINDRIFT_PORTABLE DrawRecord make_record(vec3 position, const Look& look, uint3
           sheet + (static_cast<uint32_t>(look.frames.frame) << 8) + blend};
 }
 
-/// The output of a pass that draws. With no batches, it is a pass with no output.
+/// The output of a pass that draws. With no batches it writes nothing.
 struct WriteRecords {
   Batches batches;
 
   SPINDRIFT_PORTABLE bool wanted() const { return batches.words != nullptr; }
+  template <class Lanes>
   SPINDRIFT_PORTABLE void finish(const Site& /*site*/, int64_t batch, int slots) const {
-    auto* header = reinterpret_cast<Sector*>(&batches.count(batch));
-    *header = {{static_cast<uint32_t>(slots)}};
+    Lanes::stream(reinterpret_cast<Plane*>(&batches.count(batch)), {0, 1, 0},
+                  map([slots](int) { return slots; }, Lanes::slots(0)));
   }
 
   /// Records are not packed as the particles are: writing whole, aligned sectors is worth a few gaps.

@@ -21,7 +21,9 @@ struct WriteRows {
   RowBatch* batches;
 
   SPINDRIFT_PORTABLE static bool wanted() { return true; }
+  template <class Lanes>
   SPINDRIFT_PORTABLE void finish(const Site& site, int64_t batch, int count) const {
+    if (!Lanes::leads()) return;
     batches[batch].first_id = site.chunk_number * kChunkSize;
     batches[batch].count = count;
   }

@@ -9,18 +9,19 @@
 namespace spindrift::kernels {
 
 /// Left alone, drag would park a velocity among the denormals, which CPUs handle very slowly.
-SPINDRIFT_PORTABLE void stop_creeping(auto& particles, const auto& seconds) {
+SPINDRIFT_PORTABLE void stop_creeping(bool ragged, auto& particles, const auto& seconds) {
   each(
-      [](Particle& particle, float time) {
-        const auto snapped = [time](float speed) { return ((fabsf(speed) < 1e-15F) & (time > 0)) ? 0 : speed; };
+      [ragged](Particle& particle, float time) {
+        const bool moved = !ragged | (time > 0);
+        const auto snapped = [moved](float speed) { return ((fabsf(speed) < 1e-15F) & moved) ? 0 : speed; };
         particle.velocity = {snapped(particle.velocity.x), snapped(particle.velocity.y), snapped(particle.velocity.z)};
       },
       particles, seconds);
 }
 
-SPINDRIFT_PORTABLE void stop_creeping_now_and_then(Moment moment, auto& particles, const auto& seconds) {
+SPINDRIFT_PORTABLE void stop_creeping_now_and_then(Moment moment, bool ragged, auto& particles, const auto& seconds) {
   if (moment.step % 64 == 0) [[unlikely]]
-    stop_creeping(particles, seconds);
+    stop_creeping(ragged, particles, seconds);
 }
 
 /// In a ragged step lanes are born or stop, so each has its own time. The bits are the same either way.
@@ -40,6 +41,7 @@ SPINDRIFT_PORTABLE void with_half_step(const auto& plan, auto ragged, auto actio
 }
 
 /// `seconds` is each lane's time in the step: 0 for one with no particle.
+template <Features Uses>
 SPINDRIFT_PORTABLE void common_step(const Site& site, const CommonPlan& plan, const StepPlan& moving, Moment moment,
                                     auto ragged, auto& particles, auto& lives, auto& seconds) {
   if (ragged) time_ragged_step(site, moment, lives, seconds);
@@ -65,8 +67,12 @@ SPINDRIFT_PORTABLE void common_step(const Site& site, const CommonPlan& plan, co
     }
     each(end, particles, starts, seconds);
   });
-  if (plan.planes > 0) hit_lone_plane(plan.plane, site.emitter.step_seconds, particles, lives, seconds, starts);
-  stop_creeping_now_and_then(moment, particles, seconds);
+  if constexpr (Uses == Features::obstacles) {
+    Collide<Uses>{site, moving.colliders, moment}(particles, lives, seconds, starts);
+  } else if (plan.planes > 0) {
+    hit_lone_plane(plan.plane, site.emitter.step_seconds, particles, lives, seconds, starts);
+  }
+  stop_creeping_now_and_then(moment, ragged, particles, seconds);
 }
 
 /// The step with every force and collider.
@@ -93,7 +99,7 @@ struct Stepper {
     if constexpr (Uses == Features::family) note_flights(moment, particles, lives, seconds, starts);
     if (plan.colliders.size > 0) Collide<Uses>{site, plan.colliders, moment}(particles, lives, seconds, starts);
     if constexpr (Uses == Features::family) note_deaths(moment, particles, lives);
-    stop_creeping_now_and_then(moment, particles, seconds);
+    stop_creeping_now_and_then(moment, ragged, particles, seconds);
   }
 
  private:
