@@ -7,7 +7,7 @@
 namespace spindrift::kernels {
 namespace {
 
-const glm::uvec3 kPhase(0x12345678, 0x9ABCDEF0, 0x0F1E2D3C);
+constexpr glm::uvec3 kPhase(0x12345678, 0x9ABCDEF0, 0x0F1E2D3C);
 
 std::vector<vec3> scattered_points(int count, float reach) {
   std::mt19937 generator(1);  // NOLINT(bugprone-random-generator-seed): the same points at every run

@@ -28,7 +28,7 @@ std::string drop(const std::string& floor, const std::string& child) {
     )" + child;
 }
 
-const double kFallTime = std::sqrt(40 / kGravity);
+constexpr double kFallTime = 2.01927511;  // the root of 2 * 20 m / kGravity
 
 class SubEmitters : public OnEachDevice {
  protected:
