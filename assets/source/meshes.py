@@ -169,7 +169,7 @@ def cabin() -> Field:
     for course in range(12):
         height = 0.1 + 0.18 * course
         color = ["#7a4c2c", "#684024"][course % 2]
-        span = min(2.4, 3.3 * (2.22 - height))
+        span = min(2.4, 3.1 * (2.15 - height))
         parts += [
             placed(log(0.11, span, color), [0, height, z], turn=90, tilt=90)
             for z in (-1, 1)
