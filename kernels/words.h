@@ -9,7 +9,7 @@
 namespace spindrift::kernels {
 
 template <class T>
-constexpr int kWordsIn = sizeof(T) / sizeof(uint32_t);
+constexpr int kWordsIn = sizeof(T) / 4;
 
 /// Calls `action` with each word's number as a constant, which lets the struct live in registers.
 template <class T, class Action>

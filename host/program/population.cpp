@@ -62,6 +62,8 @@ std::vector<double> likely_peaks(const Scene& scene, const std::vector<Offspring
       for (int eighth = 0; eighth <= 8; ++eighth)
         times.push_back(std::max(ticks / ticks_per_second + span * eighth / 8, 0.0));
     };
+    add(static_cast<double>(offspring.births.born_by(-1) < offspring.births.total() ? offspring.births.next_birth(-1)
+                                                                                    : 0));
     for (const auto& knot : offspring.births.knots()) add(knot.time);
     for (const auto& burst : offspring.births.bursts()) {
       const double overlapping = std::ceil(offspring.lifetime.max * ticks_per_second / burst.every);

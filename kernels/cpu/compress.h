@@ -1,6 +1,7 @@
 // Packs the chosen lanes of a tile side by side: the one loop that compilers cannot vectorise unaided.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -53,6 +54,57 @@ struct CompressByRuns {
 };
 
 #ifdef __x86_64__
+struct CompressAvx2 {
+  static constexpr int kVector = 8;
+  /// For each mask, the numbers of its set bits, a byte for each.
+  static constexpr auto kOrders = [] {
+    std::array<uint64_t, 1 << kVector> orders{};
+    for (size_t mask = 0; mask < orders.size(); ++mask) {
+      for (int lane = kVector - 1; lane >= 0; --lane)
+        orders[mask] = (mask >> lane & 1) != 0 ? orders[mask] << 8 | lane : orders[mask];
+    }
+    return orders;
+  }();
+
+  [[SPINDRIFT_AVX2]] static __m256i load(const uint32_t* from) {
+    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
+  }
+
+  [[SPINDRIFT_AVX2]] static uint64_t mask_of(const uint32_t* flags) {
+    uint64_t mask = 0;
+    for (int lane = 0; lane < kTileWidth; lane += kVector) {
+      mask |= static_cast<uint64_t>(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(load(flags + lane), 31))))
+              << lane;
+    }
+    return mask;
+  }
+
+  [[SPINDRIFT_AVX2]] static void copy(const uint32_t* from, uint32_t* to) {
+    for (int lane = 0; lane < kTileWidth; lane += kVector)
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + lane), load(from + lane));
+  }
+
+  /// In whole cache lines, since streaming half of one is slow.
+  [[SPINDRIFT_AVX2]] static void stream(const uint32_t* from, int lanes, uint32_t* to) {
+    for (int lane = 0; lane < (lanes + 15) / 16 * 16; lane += kVector) {
+      _mm256_stream_si256(reinterpret_cast<__m256i*>(to + lane), load(from + lane));
+    }
+  }
+
+  /// May write past the last chosen lane, though never past where the tile came from.
+  [[SPINDRIFT_AVX2]] static void store(const uint32_t* from, int planes, uint64_t chosen, uint32_t* to) {
+    for (int lane = 0; lane < kTileWidth; lane += kVector) {
+      const auto mask = static_cast<uint8_t>(chosen >> lane);
+      const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<int64_t>(kOrders[mask])));
+      for (ptrdiff_t plane = 0; plane < planes; ++plane) {
+        const __m256i packed = _mm256_permutevar8x32_epi32(load(from + plane * kTileWidth + lane), order);
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + plane * kChunkSize), packed);
+      }
+      to += std::popcount(mask);
+    }
+  }
+};
+
 struct CompressAvx512 {
   static constexpr int kVector = 16;
 

@@ -16,12 +16,13 @@ template <class Work>
 #ifdef __x86_64__
 template <class Work>
 [[SPINDRIFT_AVX2, gnu::flatten]] void run_avx2(const Work& work, int64_t first, int64_t last) {
-  work(Lanes<CompressByRuns>{}, first, last);
+  work(Lanes<CompressAvx2>{}, first, last);
+  _mm_sfence();  // streamed stores are not otherwise ordered for other threads
 }
 template <class Work>
 [[SPINDRIFT_AVX512, gnu::flatten]] void run_avx512(const Work& work, int64_t first, int64_t last) {
   work(Lanes<CompressAvx512>{}, first, last);
-  _mm_sfence();  // streamed stores are not otherwise ordered for other threads
+  _mm_sfence();
 }
 #endif
 

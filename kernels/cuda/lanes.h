@@ -161,8 +161,7 @@ struct Lanes {
 
   template <class T>
   SPINDRIFT_DEVICE static Varying<T, Count> load(const Plane* planes, int first) {
-    return map([&](int slot) { return from_words<T>([&](int word) { return __ldcg(planes[word] + slot); }); },
-               slots(first));
+    return map([&](int slot) { return from_words<T>([&](int word) { return planes[word][slot]; }); }, slots(first));
   }
 
   SPINDRIFT_DEVICE static void warm(const ChunkHeader& header, const Chunk& chunk) {

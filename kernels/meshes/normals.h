@@ -60,6 +60,8 @@ struct ShareNormals {
 
 /// The faces that are shaded as one smooth surface with each vertex.
 struct SmoothPatches {
+  static constexpr uint32_t kMostFaces = 32;
+
   VectorPlanes positions;
   const Fan* smooth_fans;
   const Wedge* wedges;
@@ -68,8 +70,10 @@ struct SmoothPatches {
   SPINDRIFT_PORTABLE vec3 facing(int64_t vertex) const {
     const vec3 centre = positions[vertex];
     const Fan fan = smooth_fans[vertex];
+    // A pole can have thousands of faces, and a whole launch would wait for it. A spread of them turns as all do.
+    const uint32_t stride = (fan.end - fan.first - 1) / kMostFaces + 1;
     vec3 sum(0);
-    for (uint32_t index = fan.first; index < fan.end; ++index) {
+    for (uint32_t index = fan.first; index < fan.end; index += stride) {
       const Wedge wedge = wedges[index];
       sum += cross(positions[wedge.next] - centre, positions[wedge.previous] - centre);
     }

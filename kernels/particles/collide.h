@@ -18,14 +18,15 @@ struct Chord {
 /// along, so that it sweeps as well.
 template <class Test>
 SPINDRIFT_PORTABLE void against(const Collider& collider, Moment moment, float step_seconds, Test test) {
-  const auto carried = [=, moves = collider.surface.moves, &pose = collider.pose](Chord chord, float seconds,
-                                                                                  const Life& life) {
-    if (!moves) return chord;
-    const float idle = lesser(moment.idle_steps(life), 1.0F) * step_seconds;
-    return Chord{mul_add(pose.velocity_at(chord.from), seconds + idle, chord.from),
-                 mul_add(pose.velocity_at(chord.to), idle, chord.to)};
-  };
-  collider.shape.visit([&](const auto shape) { test(shape, carried); });
+  collider.shape.visit([&](const auto shape) {
+    if (!collider.surface.moves)
+      return test(shape, [](Chord chord, float /*seconds*/, const Life& /*life*/) { return chord; });
+    test(shape, [=, pose = collider.pose](Chord chord, float seconds, const Life& life) {
+      const float idle = lesser(moment.idle_steps(life), 1.0F) * step_seconds;
+      return Chord{mul_add(pose.velocity_at(chord.from), seconds + idle, chord.from),
+                   mul_add(pose.velocity_at(chord.to), idle, chord.to)};
+    });
+  });
 }
 
 SPINDRIFT_PORTABLE void kill(const auto& chosen, auto& lives, auto& seconds) {
@@ -104,9 +105,8 @@ struct Collide {
       // A lane goes round again only after a hit of its own, whatever its neighbours do.
       each([](Flight& flight, int collider) { flight.seconds = collider >= 0 ? flight.seconds : 0; }, flights, pending);
       for (; index >= 0; index = highest(pending)) {
-        const auto struck = map(
-            [index](int& collider) { return int{std::exchange(collider, collider < index ? collider : -1) == index}; },
-            pending);
+        const auto struck = map([index](int collider) { return int{collider == index}; }, pending);
+        each([](int& collider, int done) { collider = done != 0 ? -1 : collider; }, pending, struck);
         respond(colliders[index], struck, hits, particles, lives, seconds, flights);
       }
     }

@@ -40,7 +40,9 @@ SPINDRIFT_PORTABLE float entry_to_ball(vec3 start, vec3 travel, float radius) {
   const vec3 miss = mul_add(travel, closest, start);
   const float spare = dot_add(-miss, miss, radius * radius);
   const float entry = greater(closest - sqrtf(greater(spare * inverse, 0.0F)), 0.0F);
-  const float from_outside = ((spare > 0) & (closest > 0) & (entry <= 1)) ? entry : kInfinity;
+  // As one test of three conditions, g++ would not vectorise this.
+  const float in_reach = entry <= 1 ? entry : kInfinity;
+  const float from_outside = lesser(spare, closest) > 0 ? in_reach : kInfinity;
   return dot(start, start) < radius * radius ? 0 : from_outside;
 }
 

@@ -125,7 +125,7 @@ TEST(Scene, ABadSettingSaysWhy) {
 
 TEST(Scene, ScalesToACount) {
   for (const char* births : {"rate = 7\nlifetime = [1, 3]", "bursts = [{ time = 2, count = 10, every = 0.5 }]",
-                             "rate.keys = [[0, 0], [4, 9], [5, 0]]"}) {
+                             "rate.keys = [[0, 0], [4, 9], [5, 0]]", "rate = 0.4\nprewarm = 9"}) {
     Scene scene = parse_scene(fmt::format("[[emitter]]\n{}", births));
     scale_to_count(scene, 20000);
     Simulation simulation(scene, {.device = DeviceKind::cpu});
@@ -142,7 +142,8 @@ TEST(Scene, ScalesToACount) {
 
 TEST(Scene, TakesThirtyTwoBytesASlotAndLittleSpareRoom) {
   const Footprint footprint = footprint_of(load_scene("fountain"));
-  EXPECT_NEAR(1.0 * footprint.state_bytes / footprint.slots[0], 32, 0.05);
+  EXPECT_NEAR(1.0 * footprint.state_bytes / footprint.slots[0], 32 + 24.0 / 256, 1e-9)
+      << "with a header for each chunk";
   EXPECT_NEAR(footprint.slots[0], 666667 * 2, 30000);
 }
 
