@@ -103,7 +103,7 @@ double parse_count(const std::string& text) {
 }
 
 std::filesystem::path numbered(const std::string& pattern, const Stop& stop) {
-  const std::filesystem::path file = pattern;
+  std::filesystem::path file = pattern;
   std::string name = file.filename();
   const size_t last = name.rfind('#');
   if (!stop.frame || last == std::string::npos) return file;

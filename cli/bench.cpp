@@ -18,7 +18,7 @@ constexpr int kStagedFrames = 7;
 
 double percentile(std::vector<double> values, double share) {
   std::ranges::sort(values);
-  return values[static_cast<size_t>(share * static_cast<double>(values.size() - 1) + 0.5)];
+  return values[std::lround(share * static_cast<double>(values.size() - 1))];
 }
 
 /// The median of each stage. The marks between stages cost a little, so these are frames of their own.
