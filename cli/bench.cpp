@@ -103,15 +103,16 @@ void bench(const Arguments& arguments) {
     scale_to_count(scenes[index], parse_count(arguments.counts[index]));
   for (const Scene& scene : scenes) footprint_of(scene);  // refuses one past a limit before any is timed
 
+  // First, because a driver stays busy for a while with the memory that a large scene has freed.
+  const double copy_gb_per_s = measure_copy_bandwidth(arguments.options()) / 1e9;
   Json results = Json::array();
   for (Scene& scene : scenes) {
     Simulation simulation = start(std::move(scene), arguments.options());
     if (results.empty()) announce_device(arguments, simulation);
     results.push_back(measure(arguments, simulation));
   }
-  const Json report{{"device", describe_device(arguments.options())},
-                    {"copy_gb_per_s", measure_copy_bandwidth(arguments.options()) / 1e9},
-                    {"results", results}};
+  const Json report{
+      {"device", describe_device(arguments.options())}, {"copy_gb_per_s", copy_gb_per_s}, {"results", results}};
   arguments.json ? print_json(report) : print_table(report);
 }
 

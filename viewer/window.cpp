@@ -47,6 +47,9 @@ Window::Window(std::string title, glm::ivec2 size)
   glfwSetKeyCallback(window_.get(), [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
     if (action == GLFW_PRESS) owner_of(window).press(key);
   });
+  // By event and not once a frame, or in a slow frame the way to a click would count as a drag.
+  glfwSetCursorPosCallback(window_.get(),
+                           [](GLFWwindow* window, double x, double y) { owner_of(window).follow_mouse({x, y}); });
   glfwSetScrollCallback(window_.get(), [](GLFWwindow* window, double /*sideways*/, double notches) {
     float& zoom = owner_of(window).orbit_.zoom;
     zoom = std::clamp(zoom * std::pow(0.9F, static_cast<float>(notches)), 1e-4F, 1e4F);
@@ -60,15 +63,14 @@ void Window::press(int key) {
   if (key == GLFW_KEY_HOME) orbit_ = {};
 }
 
-void Window::follow_mouse(const View& view) {
-  const glm::dvec2 before = cursor_;
+void Window::follow_mouse(glm::dvec2 cursor) {
+  const glm::dvec2 before = std::exchange(cursor_, cursor);
   int height = 0;
-  glfwGetCursorPos(window_.get(), &cursor_.x, &cursor_.y);
   glfwGetWindowSize(window_.get(), nullptr, &height);
   const vec2 drag = (cursor_ - before) / std::max<double>(height, 1);
   const auto held = [this](int button) { return glfwGetMouseButton(window_.get(), button) == GLFW_PRESS; };
-  if (held(GLFW_MOUSE_BUTTON_LEFT)) orbit_.rotate(view, drag);
-  if (held(GLFW_MOUSE_BUTTON_RIGHT) || held(GLFW_MOUSE_BUTTON_MIDDLE)) orbit_.pan(view, drag);
+  if (held(GLFW_MOUSE_BUTTON_LEFT)) orbit_.rotate(shown_, drag);
+  if (held(GLFW_MOUSE_BUTTON_RIGHT) || held(GLFW_MOUSE_BUTTON_MIDDLE)) orbit_.pan(shown_, drag);
 }
 
 void Window::show_rate(double now) {
@@ -99,8 +101,8 @@ int64_t Window::play(Renderer& renderer, double time, const std::function<bool()
     const double now = glfwGetTime();
     if (!paused_) time_ += std::min(now - before, kLongestFrame);
     before = now;
+    shown_ = renderer.view();
     glfwPollEvents();
-    follow_mouse(renderer.view());
     show_rate(now);
   }
   return pictures;

@@ -26,13 +26,14 @@ class Window {
   };
 
   void press(int key);
-  void follow_mouse(const View& view);
+  void follow_mouse(glm::dvec2 cursor);
   void show_rate(double now);
 
   Glfw glfw_;
   std::string title_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   Orbit orbit_;
+  View shown_;
   glm::dvec2 cursor_{0};
   double time_ = 0;
   bool paused_ = false;

@@ -51,6 +51,7 @@ Program::Program(kernels::Device& device, const Scene& scene, const Layout& layo
     : arena(device), emitters(scene.emitters.size()) {
   const double steps_per_second = scene.simulation.steps_per_second;
   std::vector<Influence> influences;
+  influences.reserve(scene.forces.size() + scene.colliders.size());
   for (const Force& force : scene.forces)
     influences.push_back({force.emitters, lower_force(arena, force, scene.simulation.seed)});
   for (const Collider& collider : scene.colliders)
