@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <set>
+#include <utility>
+
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "spindrift/export.h"
@@ -52,27 +55,60 @@ void report(Simulation& simulation, bool as_json) {
   }
 }
 
+/// What `--particles` or `--meshes` writes: a file for each stop, or one animation of them all.
+class Export {
+ public:
+  Export(const Arguments& arguments, std::string pattern, Subject subject)
+      : pattern_(std::move(pattern)), subject_(subject), fps_(arguments.fps) {
+    if (pattern_.empty()) return;
+    (subject == Subject::particles ? check_particle_format : check_mesh_format)(pattern_);
+    if (!holds_animation(pattern_)) arguments.require_numbered(pattern_);
+  }
+
+  void add(Simulation& simulation, const Stop& stop, bool is_last) {
+    if (pattern_.empty()) return;
+    const std::filesystem::path file = numbered(pattern_, stop);
+    if (!stop.frame || !holds_animation(file)) {
+      (subject_ == Subject::particles ? save_particles : save_meshes)(simulation, file);
+      return;
+    }
+    if (!animation_) animation_.emplace(file, subject_, fps_);
+    animation_->add_frame(simulation, *stop.frame);
+    if (is_last || file != pattern_) std::exchange(animation_, std::nullopt)->finish();
+  }
+
+ private:
+  std::string pattern_;
+  Subject subject_;
+  double fps_;
+  std::optional<UsdAnimation> animation_;
+};
+
+void require_distinct(const std::vector<std::string>& outputs) {
+  std::set<std::filesystem::path> seen;
+  for (const std::string& output : outputs) {
+    if (output.empty() || seen.insert(std::filesystem::absolute(output).lexically_normal()).second) continue;
+    throw InputError(fmt::format("{}: two outputs have this name, and one would replace the other", output));
+  }
+}
+
 }  // namespace
 
 void simulate(const Arguments& arguments) {
-  if (!arguments.particles.empty()) {
-    check_particle_format(arguments.particles);
-    arguments.require_numbered(arguments.particles);
-  }
-  if (!arguments.meshes.empty()) {
-    check_mesh_format(arguments.meshes);
-    arguments.require_numbered(arguments.meshes);
-  }
+  require_distinct({arguments.particles, arguments.meshes, arguments.save_state});
+  Export particles(arguments, arguments.particles, Subject::particles);
+  Export meshes(arguments, arguments.meshes, Subject::meshes);
   Simulation simulation = start(arguments.load(), arguments.options());
   if (!arguments.load_state.empty()) simulation.load_state(arguments.load_state);
   int64_t stops_left = arguments.stop_count();
   arguments.for_each_stop([&](const Stop& stop) {
     simulation.advance_to(stop.time);
     stop_if_interrupted();
-    if (!arguments.particles.empty()) save_particles(simulation, numbered(arguments.particles, stop));
-    if (!arguments.meshes.empty()) save_meshes(simulation, numbered(arguments.meshes, stop));
+    const bool is_last = --stops_left == 0;
+    particles.add(simulation, stop, is_last);
+    meshes.add(simulation, stop, is_last);
     const std::filesystem::path checkpoint = numbered(arguments.save_state, stop);
-    const bool is_wanted = --stops_left == 0 || checkpoint != arguments.save_state;
+    const bool is_wanted = is_last || checkpoint != arguments.save_state;
     if (!checkpoint.empty() && is_wanted) simulation.save_state(checkpoint);
   });
   announce_device(arguments, simulation);

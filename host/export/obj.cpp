@@ -1,10 +1,6 @@
-#include <fmt/compile.h>
-
-#include <algorithm>
-
+#include "host/export/formats.h"
 #include "host/export/output_file.h"
-#include "host/program/mesh_pose.h"
-#include "spindrift/export.h"
+#include "host/export/text_rows.h"
 
 namespace spindrift {
 namespace {
@@ -16,38 +12,29 @@ std::string as_object_name(std::string name) {
   return name;
 }
 
-/// Writes the text that `line(entry, to)` appends for each entry.
-void write_lines(OutputFile& output, const auto& entries, auto line) {
-  fmt::memory_buffer text;
-  for (const auto& entry : entries) {
-    text.clear();
-    line(entry, fmt::appender(text));
-    output.write({text.data(), text.size()});
-  }
+char* format_vertex(const Vertex& vertex, char* to) {
+  const auto& [position, normal, uv, color] = vertex;
+  return fmt::format_to(to, FMT_COMPILE("v {} {} {}\nvt {} {}\nvn {} {} {}\n"), position.x, position.y, position.z,
+                        uv.x, uv.y, normal.x, normal.y, normal.z);
 }
 
 }  // namespace
 
-void check_mesh_format(const std::filesystem::path& file) { require_extension(file, ".obj"); }
-
-void save_meshes(Simulation& simulation, const std::filesystem::path& file) {
-  check_mesh_format(file);
+void save_obj(Simulation& simulation, const std::filesystem::path& file) {
+  constexpr size_t kMostBytes = 10 * TextRows::kNumberBytes;
   OutputFile output(file);
+  TextRows text(simulation.options().threads);
   size_t first = 1;
   for (size_t index = 0; index < simulation.scene().meshes.size(); ++index) {
     const Mesh& mesh = simulation.scene().meshes[index];
     const std::vector<Vertex> vertices = simulation.read_mesh(index);
     output.write(fmt::format("o {}\n", as_object_name(mesh.name)));
-    write_lines(output, vertices, [](const Vertex& vertex, fmt::appender to) {
-      const auto& [position, normal, uv, color] = vertex;
-      fmt::format_to(to, FMT_COMPILE("v {} {} {}\nvt {} {}\nvn {} {} {}\n"), position.x, position.y, position.z, uv.x,
-                     uv.y, normal.x, normal.y, normal.z);
-    });
-    const bool mirrored = pose_of(mesh, simulation.time()).placement.handedness() < 0;
-    write_lines(output, mesh.source.geometry->triangles, [&](glm::uvec3 triangle, fmt::appender to) {
-      if (mirrored) std::swap(triangle.y, triangle.z);
-      fmt::format_to(to, FMT_COMPILE("f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n"), first + triangle.x, first + triangle.y,
-                     first + triangle.z);
+    text.write(output, std::span(vertices), kMostBytes, format_vertex);
+    const bool mirrored = is_mirrored(mesh, simulation.time());
+    text.write(output, std::span(mesh.source.geometry->triangles), kMostBytes, [&](glm::uvec3 triangle, char* to) {
+      const glm::uvec3 corners = wound(triangle, mirrored);
+      return fmt::format_to(to, FMT_COMPILE("f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n"), first + corners.x,
+                            first + corners.y, first + corners.z);
     });
     first += vertices.size();
   }

@@ -1,13 +1,8 @@
-// Runs the program as a user would.
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-#include <sys/wait.h>
+#include "tests/cli/program.h"
 
 #include <sstream>
 
 #include "spindrift/image.h"
-#include "tests/support.h"
 
 namespace spindrift::tests {
 namespace {
@@ -15,38 +10,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-class Program : public testing::Test {
- protected:
-  /// Runs a line of shell in a scratch folder, with the program on the PATH, and returns its exit status.
-  int shell(const std::string& line) {
-    const std::string folder = std::filesystem::canonical("/proc/self/exe").parent_path();
-    const std::string script = logs_.write("script", line);
-    const int status =
-        std::system(fmt::format("cd '{}' && PATH='{}':$PATH bash '{}' >'{}' 2>'{}'", (files / "").string(), folder,
-                                script, (logs_ / "out").string(), (logs_ / "err").string())
-                        .c_str());
-    return WEXITSTATUS(status);
-  }
-  nlohmann::json json_from(const std::string& arguments) {
-    EXPECT_EQ(shell("spindrift " + arguments + " --json"), 0) << err();
-    return nlohmann::json::parse(out());
-  }
-  std::string out() const { return logs_.read("out"); }
-  std::string err() const { return logs_.read("err"); }
-
-  Scratch files;
-
- private:
-  Scratch logs_;
-};
-
-class DrawingProgram : public Program {
-  void SetUp() override {
-    shell("spindrift info");
-    if (out().find("SPINDRIFT_VIEWER off") != std::string::npos) GTEST_SKIP() << "built without the viewer";
-  }
-};
 
 TEST_F(Program, SimulateReportsCountsAndTheLibrarysHash) {
   const auto result = json_from("simulate fountain --time 0.5 --set emitter.spray.rate=1000");
@@ -113,6 +76,8 @@ TEST_F(Program, BadInputGetsOneMessageAndStatusTwo) {
       {"simulate fountain --frames 5:1", "FIRST:LAST"},
       {"simulate fountain --frames 0:1 --particles p.csv", "####"},
       {"simulate fountain --time 1 --particles p.xyz", ".csv"},
+      {"simulate fountain --time 1 --meshes m.pcache", ".obj, .ply, .usda"},
+      {"simulate fountain --time 1 --particles a.ply --meshes ./a.ply", "two outputs"},
       {"simulate fountain --time 1 --count lots", "--count"},
       {"simulate fountain --time 1 --count 1e15", "limit"},
       {"simulate fountain --time 1 --device gpu", "--device"},
