@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(spindrift_cli main.cpp arguments.cpp terminal.cpp bench.cpp check.cpp info.cpp simulate.cpp)
+add_executable(spindrift_cli main.cpp arguments.cpp progress.cpp terminal.cpp bench.cpp check.cpp info.cpp simulate.cpp)
 set_target_properties(spindrift_cli PROPERTIES OUTPUT_NAME spindrift)
 target_compile_definitions(spindrift_cli PRIVATE SPINDRIFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spindrift_cli PRIVATE spindrift spindrift_settings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

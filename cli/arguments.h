@@ -29,6 +29,8 @@ struct Arguments {
   std::string save_state;
   std::string load_state;
   std::string size;
+  std::string sprites = "auto";
+  bool skip_existing = false;
   bool no_interop = false;
   std::optional<double> close_after;
   bool draw = false;

@@ -8,22 +8,29 @@
 
 namespace spindrift::cli {
 
+viewer::RenderOptions render_options(const Arguments& arguments) {
+  viewer::RenderOptions options{.try_interop = !arguments.no_interop, .notify = &notice};
+  if (arguments.sprites == "gl") options.sprites = viewer::SpritePath::gl;
+  if (arguments.sprites == "compute") options.sprites = viewer::SpritePath::compute;
+  return options;
+}
+
 void announce_copying(const Simulation& simulation, const viewer::Renderer& renderer) {
-  if (renderer.frames().refusal().empty()) return;
+  if (renderer.refusal().empty()) return;
   notice(fmt::format("{} cannot share memory with the OpenGL renderer {} ({}), so each frame is copied",
-                     describe_device(simulation.options()), viewer::gl_renderer(), renderer.frames().refusal()));
+                     simulation.device_name(), viewer::gl_renderer(), renderer.refusal()));
 }
 
 std::function<void(double)> make_painter(const Arguments& arguments, Simulation& simulation) {
   struct Studio {
-    Studio(Simulation& subject, bool try_interop)
-        : context(subject.options().cuda_device), renderer(subject, try_interop, &notice) {}
+    Studio(Simulation& subject, const viewer::RenderOptions& options)
+        : context(subject.options().cuda_device), renderer(subject, options) {}
 
     viewer::Headless context;
     viewer::Renderer renderer;
   };
   const glm::ivec2 size = arguments.picture_size();
-  const auto studio = std::make_shared<Studio>(simulation, !arguments.no_interop);
+  const auto studio = std::make_shared<Studio>(simulation, render_options(arguments));
   announce_copying(simulation, studio->renderer);
   return [studio, size](double time) {
     studio->renderer.draw(time, size);

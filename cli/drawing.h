@@ -5,6 +5,8 @@
 
 namespace spindrift::cli {
 
+viewer::RenderOptions render_options(const Arguments& arguments);
+
 /// Says once if CUDA and OpenGL would not share memory.
 void announce_copying(const Simulation& simulation, const viewer::Renderer& renderer);
 

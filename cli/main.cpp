@@ -26,9 +26,13 @@ class CommandLine {
     viewing.add_option("--close-after", arguments_.close_after, "Close the window after this many seconds");
     add_picture(viewing, "1280x720");
 
-    CLI::App& rendering = add_scene_command("render", "Draw a scene to PNG, with no display", &render);
+    CLI::App& rendering = add_scene_command("render", "Draw a scene to images or a video, with no display", &render);
     add_when(rendering);
-    rendering.add_option("-o,--output", arguments_.output, "The file; #### becomes the frame's number")->required();
+    rendering
+        .add_option("-o,--output", arguments_.output,
+                    "A .png or .exr, in which #### becomes the frame's number, or a .mp4, .webm or .gif")
+        ->required();
+    rendering.add_flag("--skip-existing", arguments_.skip_existing, "Leave out the files that are there already");
     add_picture(rendering, "1920x1080");
 
     CLI::App& simulating = add_scene_command("simulate", "Run a scene, and report or export its state", &simulate);
@@ -94,6 +98,8 @@ class CommandLine {
 
   void add_picture(CLI::App& app, const std::string& size) {
     app.add_option("--size", arguments_.size, "WIDTHxHEIGHT; " + size + " by default");
+    app.add_option("--sprites", arguments_.sprites, "What draws the sprites; auto takes the faster")
+        ->transform(CLI::IsMember({"auto", "gl", "compute"}, CLI::ignore_case));
     app.add_flag("--no-interop", arguments_.no_interop, "Copy each frame from CUDA to OpenGL, and share no memory");
   }
 

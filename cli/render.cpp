@@ -13,12 +13,12 @@ void render(const Arguments& arguments) {
   arguments.require_numbered(arguments.output);
   Simulation simulation = start(arguments.load(), arguments.options());
   const viewer::Headless context(simulation.options().cuda_device);
-  viewer::Renderer renderer(simulation, !arguments.no_interop, &notice);
+  viewer::Renderer renderer(simulation, render_options(arguments));
 
   Json files = Json::array();
   arguments.for_each_stop([&](const Stop& stop) {
     renderer.draw(stop.time, size);
-    const Picture picture = renderer.canvas().picture();
+    const Picture picture = renderer.picture();
     stop_if_interrupted();
     const std::filesystem::path file = numbered(arguments.output, stop);
     save_png(picture, file);
@@ -30,9 +30,9 @@ void render(const Arguments& arguments) {
     if (!arguments.json) notice(fmt::format("wrote {}", file.string()));
   });
   if (!arguments.json) return;
-  print_json({{"device", describe_device(simulation.options())},
+  print_json({{"device", simulation.device_name()},
               {"renderer", viewer::gl_renderer()},
-              {"interop", renderer.frames().is_shared()},
+              {"interop", renderer.is_shared()},
               {"files", files}});
 }
 

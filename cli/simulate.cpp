@@ -35,7 +35,7 @@ void report(Simulation& simulation, bool as_json) {
   const Scene& scene = simulation.scene();
   warn_of_losses(scene, census);
   if (as_json) {
-    Json result{{"device", describe_device(simulation.options())}, {"time", simulation.time()}};
+    Json result{{"device", simulation.device_name()}, {"time", simulation.time()}};
     result.update(describe(census.total));
     result["hash"] = hex(simulation.hash());
     result["emitters"] = Json::array();

@@ -41,7 +41,7 @@ Simulation start(Scene scene, const Options& options) {
 
 void announce_device(const Arguments& arguments, const Simulation& simulation) {
   if (arguments.options().device != DeviceKind::automatic) return;
-  std::string text = "running on " + describe_device(simulation.options());
+  std::string text = "running on " + simulation.device_name();
   try {
     describe_device({.device = DeviceKind::cuda});
   } catch (const std::runtime_error& error) {

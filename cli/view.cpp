@@ -16,7 +16,7 @@ void view(const Arguments& arguments) {
   if (device_is_open) options.cuda_device = viewer::cuda_device_of_context().value_or(0);
 
   Simulation simulation = start(std::move(scene), options);
-  viewer::Renderer renderer(simulation, !arguments.no_interop, &notice);
+  viewer::Renderer renderer(simulation, render_options(arguments));
   announce_device(arguments, simulation);
   announce_copying(simulation, renderer);
   notice("drag to orbit, right-drag to pan, scroll to zoom; Space pauses, R restarts, Home resets the view, Esc quits");
@@ -30,9 +30,9 @@ void view(const Arguments& arguments) {
     return !arguments.close_after || seconds_open() < *arguments.close_after;
   });
   if (!arguments.json) return;
-  print_json({{"device", describe_device(simulation.options())},
+  print_json({{"device", simulation.device_name()},
               {"renderer", viewer::gl_renderer()},
-              {"interop", renderer.frames().is_shared()},
+              {"interop", renderer.is_shared()},
               {"time", simulation.time()},
               {"fps", static_cast<double>(pictures) / seconds_open()}});
 }

@@ -1,8 +1,7 @@
-# Writes OUTPUT, a list of {name, source} pairs for the .glsl files of FOLDER. Run with `cmake -P`.
+# Writes OUTPUT, a list of {name, source} pairs for the files in SHADERS. Run with `cmake -P`.
 
-file(GLOB shaders ${FOLDER}/*.glsl)
 set(pairs "")
-foreach(shader IN LISTS shaders)
+foreach(shader IN LISTS SHADERS)
   cmake_path(GET shader FILENAME name)
   file(READ ${shader} source)
   string(APPEND pairs "{\"${name}\", R\"glsl(${source})glsl\"},\n")

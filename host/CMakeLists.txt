@@ -1,11 +1,12 @@
 find_package(tomlplusplus REQUIRED)
 find_package(PNG REQUIRED)
+find_package(OpenEXR REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(assimp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
 
-file(GLOB sources CONFIGURE_DEPENDS assets/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS assets/*.cpp drawing/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
 
 add_library(spindrift STATIC ${sources})
 add_library(spindrift::spindrift ALIAS spindrift)
@@ -13,4 +14,5 @@ target_include_directories(spindrift PUBLIC include)
 target_include_directories(spindrift SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(spindrift
   PUBLIC glm::glm
-  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG ZLIB::ZLIB assimp::assimp nlohmann_json::nlohmann_json)
+  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG OpenEXR::OpenEXR ZLIB::ZLIB
+    assimp::assimp nlohmann_json::nlohmann_json)

@@ -1,6 +1,8 @@
 file(GLOB launches CONFIGURE_DEPENDS launches/*.cpp)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
+file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
 
-add_library(spindrift_kernels STATIC cpu/device.cpp ${launches})
+add_library(spindrift_kernels STATIC ${cpu_sources} ${launches})
 target_link_libraries(spindrift_kernels PUBLIC spindrift_settings spindrift_exact)
 # g++ vectorises a loop over lanes only if every struct in it dissolves into scalars, which glm's unions and
 # the default limits prevent. And a test of a scene's setting is to be made once, outside the loop.
@@ -10,7 +12,7 @@ target_compile_options(spindrift_kernels PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU
   -fschedule-insns -fsched-pressure -fno-tree-loop-distribute-patterns>)
 
 if(SPINDRIFT_HAS_CUDA)
-  target_sources(spindrift_kernels PRIVATE cuda/device.cu)
+  target_sources(spindrift_kernels PRIVATE ${cuda_sources})
   target_link_libraries(spindrift_kernels PUBLIC CUDA::cudart_static CUDA::nvtx3)
   foreach(launch IN LISTS launches)
     cmake_path(GET launch STEM name)

@@ -39,7 +39,7 @@ namespace cuda {
 struct Queue {
   int ordinal = 0;
   CUstream_st* stream = nullptr;
-  std::span<std::byte> scratch;  // for reductions
+  std::span<std::byte> scratch;  // for reductions and scans
 };
 template <class Kernel>
 void launch(const Queue& queue, int64_t items, const Kernel& kernel);
@@ -118,22 +118,17 @@ class Device {
     if (items > 0) on_either([&](const auto& queue) { total = launch_sum(queue, items, kernel); });
     return total;
   }
-  /// A stable sort by key. Returns which of the two sets of arrays holds the result.
-  virtual int sort(const SortArrays& arrays, int64_t count) = 0;
+  /// Replaces each value with the sum of those before it. A sum too large for 32 bits stays at the most that fits.
+  virtual void scan(uint32_t* values, int64_t count) = 0;
+  /// A stable sort by keys that have only the low `key_bits`. Returns which of the two sets of arrays holds the result.
+  virtual int sort(const SortArrays& arrays, int64_t count, int key_bits) = 0;
   virtual size_t sort_scratch_bytes(int64_t count) = 0;
 
   /// Notes when the work enqueued so far ends, under a number that the caller picks.
   virtual void mark(size_t number) = 0;
   virtual double milliseconds_between(size_t first_mark, size_t second_mark) = 0;
 
- protected:
-  virtual Buffer<void> allocate_bytes(size_t bytes) = 0;
-
-  bool is_cuda_ = false;
-  cpu::Queue cpu_;
-  cuda::Queue cuda_;
-
- private:
+  /// Calls `action` with this side's queue, for a launch that has a shape of its own.
   template <class Action>
   void on_either(Action action) {
     if constexpr (kHasCuda) {
@@ -141,6 +136,13 @@ class Device {
     }
     action(cpu_);
   }
+
+ protected:
+  virtual Buffer<void> allocate_bytes(size_t bytes) = 0;
+
+  bool is_cuda_ = false;
+  cpu::Queue cpu_;
+  cuda::Queue cuda_;
 };
 
 /// `threads` and `vector_bits` are 0 for the most that the machine has.

@@ -13,12 +13,14 @@ target_include_directories(spindrift_glad SYSTEM PUBLIC ${generated}/include)
 target_compile_definitions(spindrift_glad PUBLIC EGL_NO_X11)
 target_link_libraries(spindrift_glad PRIVATE ${CMAKE_DL_LIBS})
 
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+# Those in kernels/ are compiled as C++ too.
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl ${PROJECT_SOURCE_DIR}/kernels/drawing/*.glsl)
 add_custom_command(
   OUTPUT ${generated}/include/shaders.inc
   DEPENDS ${shaders}
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/shaders -DOUTPUT=${generated}/include/shaders.inc
-    -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
+  COMMAND ${CMAKE_COMMAND} "-DSHADERS=${shaders}" -DOUTPUT=${generated}/include/shaders.inc
+    -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
+  VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(spindrift_viewer STATIC ${sources} ${generated}/include/shaders.inc)

@@ -30,6 +30,13 @@ void Canvas::present(GLuint framebuffer, bool for_file) const {
 
 void Canvas::show_in_window() const { present(0, false); }
 
+Image Canvas::image() const {
+  Image image{size_.x, size_.y, std::vector<glm::vec4>(static_cast<size_t>(size_.x) * size_.y)};
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  for (int y = 0; y < size_.y; ++y) glReadPixels(0, size_.y - 1 - y, size_.x, 1, GL_RGBA, GL_FLOAT, &image.at(0, y));
+  return image;
+}
+
 Picture Canvas::picture() const {
   const GlObject levels = make_texture(GL_TEXTURE_2D, GL_RGBA8, size_);
   const GlObject framebuffer = make_framebuffer(levels);

@@ -17,6 +17,7 @@ class Canvas {
   GLuint framebuffer() const { return framebuffer_; }
   void show_in_window() const;
   Picture picture() const;
+  Image image() const;
 
  private:
   void present(GLuint framebuffer, bool for_file) const;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "spindrift/view.h"
 #include "viewer/mesh_canvas.h"
 #include "viewer/models.h"
-#include "viewer/view.h"
 
 namespace spindrift::viewer {
 

@@ -14,15 +14,15 @@ struct alignas(16) CameraBlock {
 
 }  // namespace
 
-Renderer::Renderer(Simulation& simulation, bool try_interop, const Notify& notify)
+Renderer::Renderer(Simulation& simulation, const RenderOptions& options)
     : simulation_(simulation),
       camera_(simulation.scene()),
       sprites_(simulation.scene(), simulation.frame_layout()),
-      frames_(simulation, try_interop),
+      frames_(simulation, options.try_interop),
       backgrounds_(simulation.scene()),
       camera_block_(make_buffer(sizeof(CameraBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
   const Scene& scene = simulation.scene();
-  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), frames_.buffer(), notify);
+  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), frames_.buffer(), options.notify);
 }
 
 std::vector<SharedBuffer::Run> Renderer::changes_at(double time) const {
@@ -35,8 +35,12 @@ std::vector<SharedBuffer::Run> Renderer::changes_at(double time) const {
 }
 
 void Renderer::draw(double time, glm::ivec2 size, const Orbit& orbit) {
+  draw(time, size, orbit.apply(camera_.at(time, static_cast<float>(size.x) / static_cast<float>(size.y))));
+}
+
+void Renderer::draw(double time, glm::ivec2 size, const View& view) {
   const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-  view_ = orbit.apply(camera_.at(time, aspect));
+  view_ = view;
   frames_.fill(changes_at(time), [&](std::span<std::byte> memory) {
     simulation_.advance_to(time, {memory, view_.eye, view_.forward(), last_time_});
   });

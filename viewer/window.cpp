@@ -94,7 +94,7 @@ int64_t Window::play(Renderer& renderer, double time, const std::function<bool()
       continue;
     }
     renderer.draw(time_, size, orbit_);
-    renderer.canvas().show_in_window();
+    renderer.show_in_window();
     glfwSwapBuffers(window_.get());
     ++pictures;
 

@@ -12,7 +12,7 @@ namespace {
 /// An emitter's keys that change only how it is drawn.
 constexpr std::array kLooks = std::to_array<std::string_view>(
     {"size", "size_over_life", "angle", "spin", "align", "axis", "stretch", "color", "color_over_life",
-     "color_by_speed", "color_add", "intensity", "blend", "image", "flipbook", "mesh", "lit"});
+     "color_by_speed", "color_add", "intensity", "blend", "image", "flipbook", "mesh", "lit", "soft"});
 
 /// Writes down each key of a table, in the order of name.
 class Transcript {

@@ -65,7 +65,7 @@ class Rules {
     require(emitter.stretch == 0 || emitter.align == Align::velocity, "stretch", "needs align = \"velocity\"");
     require(!emitter.axis || emitter.align == Align::axis || (emitter.mesh && emitter.align == Align::camera), "axis",
             "needs align = \"axis\", or mesh particles that are not aligned");
-    require(!emitter.lit.value_or(false) || emitter.mesh, "lit", "needs mesh, since sprites are not lit");
+    require(emitter.soft == 0 || !emitter.mesh, "soft", "is for sprites, not for mesh particles");
     if (emitter.mesh) at("mesh").check(*emitter.mesh);
     std::visit([this](const auto& shape) { at("shape").check_kind(shape); }, emitter.shape.kind);
     check_each("bursts", emitter.bursts);
@@ -132,6 +132,9 @@ class Rules {
     require(clocks <= 1, book.fps ? "fps" : "cycles", "set only one of fps, cycles and speed_range");
     require(has_lifetime || book.fps || book.speed_range, "cycles", "needs a finite lifetime; set fps instead");
     require(!book.speed_range || book.speed_range->x < book.speed_range->y, "speed_range", "must rise, as in [0, 10]");
+    require(!book.motion_vectors || book.motion_scale, "motion_vectors",
+            "needs motion_scale, which the sheet's maker gives");
+    require(!book.motion_scale || book.motion_vectors, "motion_scale", "needs motion_vectors");
   }
 
   void check(const Mesh& mesh) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/simulation/room.h"
 #include "host/simulation/stages.h"
 #include "kernels/particles/records.h"
 
@@ -8,20 +9,18 @@ namespace spindrift {
 /// Holds draw records as the step writes them, and hands them on from far to near.
 class DepthSorter {
  public:
-  DepthSorter(kernels::Device& device, const FrameLayout& layout);
+  DepthSorter(kernels::Device& device, Stages& stages, const FrameLayout& layout, const RequireFree& require_free);
 
-  kernels::Batches unsorted() const { return {records_.get(), layout_.planes}; }
-  void deliver(Stages& stages, const FrameTarget& target);
+  /// Allocates when it is first called.
+  kernels::Batches unsorted();
+  void deliver(const DrawGroup& group, const FrameTarget& target);
 
  private:
-  void deliver_group(Stages& stages, const DrawGroup& group, const FrameTarget& target);
-
   kernels::Device& device_;
+  Stages& stages_;
   const FrameLayout& layout_;
-  kernels::Buffer<uint32_t> records_;
-  kernels::Buffer<uint32_t> pairs_;
-  kernels::Buffer<std::byte> scratch_;
-  kernels::SortArrays arrays_{};
+  Room<uint32_t> records_;
+  SortRoom sort_room_;
 };
 
 }  // namespace spindrift

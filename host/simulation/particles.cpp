@@ -87,7 +87,7 @@ void Particles::rewind() {
   has_all_history_ = true;
 }
 
-void Particles::advance_to(kernels::Tick time, kernels::Batches batches) {
+void Particles::advance_to(kernels::Tick time, kernels::Batches batches, const CommonLaunch& launch_common) {
   const Step goal = time >> kernels::kTickBits;
   for (size_t index = 0; index < layout_.emitters.size(); ++index) {
     const EmitterLayout& emitter = layout_.emitters[index];
@@ -116,7 +116,7 @@ void Particles::advance_to(kernels::Tick time, kernels::Batches batches) {
     }
   }
   pass.shown_ticks = static_cast<int32_t>(time - kernels::end_of(goal));
-  run(pass, batches);
+  run(pass, batches, launch_common);
 }
 
 void Particles::plan(const kernels::Pass& pass) {
@@ -139,18 +139,21 @@ kernels::Rings<Output> Particles::rings_with(Output output) const {
 }
 
 template <Features Uses, class Output>
+kernels::AdvanceAlone<Uses, Output> Particles::kernel_alone(const Wave& wave, Output output) const {
+  const int emitter = wave.first_emitter;
+  return {rings_with(output), emitter, program_.emitters[emitter], common_plans_.at(emitter)};
+}
+
+template <Features Uses, class Output>
 void Particles::launch(const Wave& wave, Output output) {
   if constexpr (launches_alone(Uses)) {
-    const int emitter = wave.first_emitter;
-    device_.for_each_chunk(wave.chunks,
-                           kernels::AdvanceAlone<Uses, Output>{rings_with(output), emitter, program_.emitters[emitter],
-                                                               common_plans_.at(emitter)});
+    device_.for_each_chunk(wave.chunks, kernel_alone<Uses>(wave, output));
   } else {
     device_.for_each_chunk(wave.chunks, kernels::Advance<Uses, Output>{rings_with(output), wave.first_chunk});
   }
 }
 
-void Particles::run(const kernels::Pass& pass, kernels::Batches batches) {
+void Particles::run(const kernels::Pass& pass, kernels::Batches batches, const CommonLaunch& launch_common) {
   plan(pass);
   stages_.run("step", [&] {
     const kernels::WriteRecords records{batches};
@@ -162,7 +165,8 @@ void Particles::run(const kernels::Pass& pass, kernels::Batches batches) {
       } else if (wave.features == Features::obstacles) {
         launch<Features::obstacles>(wave, records);
       } else if (records.wanted()) {
-        launch<Features::common>(wave, records);
+        const CommonKernel kernel = kernel_alone<Features::common>(wave, records);
+        if (!launch_common || !launch_common(wave.chunks, kernel)) device_.for_each_chunk(wave.chunks, kernel);
       } else {
         launch<Features::common>(wave, kernels::WriteNothing{});
       }

@@ -14,10 +14,14 @@ class Particles {
  public:
   static constexpr kernels::Step kMaxSteps = kernels::Step{1} << 36;
 
+  using CommonKernel = kernels::AdvanceAlone<kernels::Features::common, kernels::WriteRecords>;
+  /// May launch a kernel like this one, with an output of its own, over that many chunks. Returns whether it did.
+  using CommonLaunch = std::function<bool(int, const CommonKernel&)>;
+
   Particles(kernels::Device& device, Stages& stages, const Scene& scene, const Layout& layout);
 
   /// Goes to `time`, and writes draw records if `batches` has any memory.
-  void advance_to(kernels::Tick time, kernels::Batches batches = {});
+  void advance_to(kernels::Tick time, kernels::Batches batches = {}, const CommonLaunch& launch_common = {});
 
   kernels::Tick time() const { return kernels::end_of(step_) + shown_ticks_; }
   kernels::Step step() const { return step_; }
@@ -37,9 +41,11 @@ class Particles {
   /// Empties the rings, and puts the clock before the first birth.
   void rewind();
   void plan(const kernels::Pass& pass);
-  void run(const kernels::Pass& pass, kernels::Batches batches);
+  void run(const kernels::Pass& pass, kernels::Batches batches, const CommonLaunch& launch_common = {});
   template <class Output>
   kernels::Rings<Output> rings_with(Output output) const;
+  template <kernels::Features Uses, class Output>
+  kernels::AdvanceAlone<Uses, Output> kernel_alone(const Wave& wave, Output output) const;
   template <kernels::Features Uses, class Output>
   void launch(const Wave& wave, Output output);
   kernels::CommonPlan read_common_plan(const kernels::Emitter& emitter);

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include "host/simulation/checkpoint.h"
-#include "host/simulation/depth_sorter.h"
 #include "host/simulation/devices.h"
-#include "host/simulation/meshes.h"
-#include "host/simulation/particles.h"
+#include "host/simulation/parts.h"
 #include "host/simulation/readout.h"
 
 namespace spindrift {
@@ -19,45 +17,53 @@ Scene loaded(Scene scene) {
 
 }  // namespace
 
-struct Simulation::Parts {
-  Parts(Scene given_scene, const Options& given_options)
-      : scene(loaded(std::move(given_scene))),
-        layout(scene),
-        options(given_options),
-        device(open_device(options)),
-        stages(*device),
-        particles((require_free(layout.state_bytes()), *device), stages, scene, layout),
-        meshes(*device, stages, scene, layout.frame) {
-    options.device = device->is_cuda() ? DeviceKind::cuda : DeviceKind::cpu;
-    options.threads = kernels::open_cpu(options.threads)->threads();
-  }
+Simulation::Parts::Parts(Scene given_scene, const Options& given_options)
+    : scene(loaded(std::move(given_scene))),
+      layout(scene),
+      options(given_options),
+      device(open_device(options)),
+      stages(*device),
+      particles((require_free(layout.state_bytes()), *device), stages, scene, layout),
+      meshes(*device, stages, scene, layout.frame),
+      sorter(*device, stages, layout.frame, [this](size_t bytes) { require_free(bytes); }) {
+  options.device = device->is_cuda() ? DeviceKind::cuda : DeviceKind::cpu;
+  options.threads = kernels::open_cpu(options.threads)->threads();
+}
 
-  void require_free(size_t bytes) const {
-    require_memory(scene, layout, bytes, device->free_bytes(), device->description());
-  }
+void Simulation::Parts::require_free(size_t bytes) const {
+  require_memory(scene, layout, bytes, device->free_bytes(), device->description());
+}
 
-  kernels::Tick tick_at(double seconds) const {
-    const double latest = Particles::kMaxSteps / scene.simulation.steps_per_second;
-    if (!(seconds >= 0 && seconds <= latest)) {
-      throw InputError(fmt::format("the time must be from 0 to the limit of {:.3g} s, not {}", latest, seconds));
-    }
-    // Far from 0, a time in seconds can miss the step that it stands for by several ticks.
-    const double steps = seconds * scene.simulation.steps_per_second;
-    const bool is_whole = std::abs(steps - std::round(steps)) <= steps * 0x1p-51;
-    return kernels::nearest_tick((is_whole ? std::round(steps) : steps) * kernels::kTicksPerStep);
+kernels::Tick Simulation::Parts::tick_at(double seconds) const {
+  const double latest = Particles::kMaxSteps / scene.simulation.steps_per_second;
+  if (!(seconds >= 0 && seconds <= latest)) {
+    throw InputError(fmt::format("the time must be from 0 to the limit of {:.3g} s, not {}", latest, seconds));
   }
+  // Far from 0, a time in seconds can miss the step that it stands for by several ticks.
+  const double steps = seconds * scene.simulation.steps_per_second;
+  const bool is_whole = std::abs(steps - std::round(steps)) <= steps * 0x1p-51;
+  return kernels::nearest_tick((is_whole ? std::round(steps) : steps) * kernels::kTicksPerStep);
+}
 
-  Scene scene;
-  Layout layout;
-  Options options;
-  std::unique_ptr<kernels::Device> device;
-  Stages stages;
-  Particles particles;
-  Meshes meshes;
-  std::optional<DepthSorter> sorter;
-  kernels::Buffer<std::byte> frame_memory;
-  double time = 0;
-};
+void Simulation::Parts::require_fit(const FrameTarget& target) const {
+  if (target.memory.size() < layout.frame.bytes) {
+    throw InputError(
+        fmt::format("a frame needs {} bytes, and the target has {}", layout.frame.bytes, target.memory.size()));
+  }
+  if (reinterpret_cast<uintptr_t>(target.memory.data()) % FrameTarget::kAlignment != 0) {
+    throw InputError(fmt::format("a frame's memory must be aligned to {} bytes", FrameTarget::kAlignment));
+  }
+}
+
+void Simulation::Parts::advance_and_hold(double seconds, const Particles::CommonLaunch& launch_common) {
+  particles.advance_to(tick_at(seconds), sorter.unsorted(), launch_common);
+  time = seconds;
+}
+
+void Simulation::Parts::deliver_meshes(const FrameTarget& target) {
+  for (const MeshParticles& group : layout.frame.mesh_particles) sorter.deliver(group.records, target);
+  meshes.write_frame(time, target);
+}
 
 Simulation::Simulation(Scene scene, const Options& options)
     : parts_(std::make_unique<Parts>(std::move(scene), options)) {
@@ -69,6 +75,7 @@ Simulation::~Simulation() = default;
 
 const Scene& Simulation::scene() const { return parts_->scene; }
 const Options& Simulation::options() const { return parts_->options; }
+std::string Simulation::device_name() const { return parts_->device->description(); }
 const FrameLayout& Simulation::frame_layout() const { return parts_->layout.frame; }
 double Simulation::time() const { return parts_->time; }
 
@@ -86,19 +93,14 @@ void Simulation::advance_to(double seconds) {
 void Simulation::advance_to(double seconds, const FrameTarget& target) {
   Parts& parts = *parts_;
   const FrameLayout& layout = frame_layout();
-  if (target.memory.size() < layout.bytes) {
-    throw InputError(fmt::format("a frame needs {} bytes, and the target has {}", layout.bytes, target.memory.size()));
+  parts.require_fit(target);
+  if (layout.most_sorted_batches() > 0) {
+    parts.advance_and_hold(seconds);
+    parts.sorter.deliver(layout.sprites, target);
+    return parts.deliver_meshes(target);
   }
-  if (reinterpret_cast<uintptr_t>(target.memory.data()) % FrameTarget::kAlignment != 0) {
-    throw InputError(fmt::format("a frame's memory must be aligned to {} bytes", FrameTarget::kAlignment));
-  }
-  if (layout.most_sorted_batches() > 0 && !parts.sorter) {
-    parts.require_free(parts.layout.drawing_bytes() - layout.bytes);
-    parts.sorter.emplace(*parts.device, layout);
-  }
-  const kernels::Batches direct{reinterpret_cast<uint32_t*>(target.memory.data()), layout.planes};
-  parts.particles.advance_to(parts.tick_at(seconds), parts.sorter ? parts.sorter->unsorted() : direct);
-  if (parts.sorter) parts.sorter->deliver(parts.stages, target);
+  parts.particles.advance_to(parts.tick_at(seconds),
+                             {reinterpret_cast<uint32_t*>(target.memory.data()), layout.planes});
   parts.meshes.write_frame(seconds, target);
   parts.time = seconds;
 }

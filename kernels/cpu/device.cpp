@@ -57,7 +57,13 @@ class CpuDevice final : public Device {
   void fill(void* to, uint8_t value, size_t bytes) override { std::fill_n(static_cast<uint8_t*>(to), bytes, value); }
   void wait() override {}
 
-  int sort(const SortArrays& arrays, int64_t count) override { return cpu::radix_sort(arrays, count, cpu_.threads); }
+  void scan(uint32_t* values, int64_t count) override {
+    uint64_t total = 0;
+    for (uint32_t& value : std::span(values, count)) total += std::exchange(value, std::min<uint64_t>(total, ~0U));
+  }
+  int sort(const SortArrays& arrays, int64_t count, int key_bits) override {
+    return cpu::radix_sort(arrays, count, key_bits, cpu_.threads);
+  }
   size_t sort_scratch_bytes(int64_t /*count*/) override { return cpu::radix_sort_scratch_bytes(cpu_.threads); }
 
   void mark(size_t number) override {

@@ -1,4 +1,5 @@
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
 
 #include "kernels/cuda/check.h"
 #include "kernels/device.h"
@@ -29,10 +30,14 @@ void require_device(int ordinal) {
   }
 }
 
+struct SaturatingSum {
+  __device__ uint32_t operator()(uint32_t a, uint32_t b) const { return a + min(b, ~a); }
+};
+
 class CudaDevice final : public Device {
  public:
   CudaDevice(int ordinal, cudaStream_t stream) {
-    constexpr size_t kScratchBytes = size_t{1} << 20;
+    constexpr size_t kScratchBytes = size_t{16} << 20;  // a scan of 2^32 values
     is_cuda_ = true;
     cuda_ = {ordinal, stream, {}};
     scratch_ = allocate<std::byte>(kScratchBytes);
@@ -66,13 +71,19 @@ class CudaDevice final : public Device {
   }
   void wait() override { check(cudaStreamSynchronize(select()), "finish its work"); }
 
-  int sort(const SortArrays& arrays, int64_t count) override {
+  void scan(uint32_t* values, int64_t count) override {
+    size_t bytes = cuda_.scratch.size();
+    check(cub::DeviceScan::ExclusiveScan(cuda_.scratch.data(), bytes, values, values, SaturatingSum{}, 0U,
+                                         static_cast<uint32_t>(count), select()),
+          "scan");
+  }
+  int sort(const SortArrays& arrays, int64_t count, int key_bits) override {
     size_t bytes = arrays.scratch.size();
-    return sort_pairs(arrays, count, bytes);
+    return sort_pairs(arrays, count, key_bits, bytes);
   }
   size_t sort_scratch_bytes(int64_t count) override {
     size_t bytes = 0;
-    sort_pairs({}, count, bytes);
+    sort_pairs({}, count, 32, bytes);
     return bytes;
   }
 
@@ -106,11 +117,11 @@ class CudaDevice final : public Device {
   }
 
   /// With no scratch, CUB only sets `bytes`.
-  int sort_pairs(const SortArrays& arrays, int64_t count, size_t& bytes) {
+  int sort_pairs(const SortArrays& arrays, int64_t count, int key_bits, size_t& bytes) {
     cub::DoubleBuffer<uint32_t> keys(arrays.keys[0], arrays.keys[1]);
     cub::DoubleBuffer<uint32_t> values(arrays.values[0], arrays.values[1]);
     check(cub::DeviceRadixSort::SortPairs(arrays.scratch.data(), bytes, keys, values, static_cast<uint32_t>(count), 0,
-                                          32, select()),
+                                          key_bits, select()),
           "sort");
     return keys.selector;
   }

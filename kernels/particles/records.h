@@ -89,17 +89,22 @@ struct WriteRecords {
       Lanes::stream(planes + DrawRecord::kSizePlane, tile, map([](int) { return 0; }, alive));
       return;
     }
+    if (site.emitter.style.axis != Style::Axis::none)
+      Lanes::stream(planes + Batches::kRecordPlanes, tile, Stylist(site, moment).axes(particles, lives));
+    Lanes::stream(planes, tile, records_of(site, moment, particles, lives, alive));
+  }
+
+  /// A lane that is not `shown` gets a gap.
+  SPINDRIFT_PORTABLE static auto records_of(const Site& site, Moment moment, const auto& particles, const auto& lives,
+                                            const auto& shown) {
     const Style& style = site.emitter.style;
-    const Stylist stylist(site, moment);
-    if (style.axis != Style::Axis::none)
-      Lanes::stream(planes + Batches::kRecordPlanes, tile, stylist.axes(particles, lives));
     const auto pack = [material = style.material, scale = style.inverse_peak_color](const Particle& particle,
                                                                                     const Life&, const Look& look) {
       return make_record(particle.position, look, material, scale);
     };
-    auto records = stylist.map_looks(pack, particles, lives);
-    each([](DrawRecord& record, int stays) { record.size_angle = stays != 0 ? record.size_angle : 0; }, records, alive);
-    Lanes::stream(planes, tile, records);
+    auto records = Stylist(site, moment).map_looks(pack, particles, lives);
+    each([](DrawRecord& record, int stays) { record.size_angle = stays != 0 ? record.size_angle : 0; }, records, shown);
+    return records;
   }
 };
 

@@ -45,11 +45,11 @@ class PictureTest : public OnEachDevice {
 
   static std::vector<Picture> draw_at(const Scene& scene, const std::vector<double>& times, bool interop = true) {
     Simulation simulation(scene, options());
-    viewer::Renderer renderer(simulation, interop);
+    viewer::Renderer renderer(simulation, {.try_interop = interop});
     std::vector<Picture> pictures;
     for (const double time : times) {
       renderer.draw(time, {64, 64});
-      pictures.push_back(renderer.canvas().picture());
+      pictures.push_back(renderer.picture());
     }
     return pictures;
   }

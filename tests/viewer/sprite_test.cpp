@@ -197,8 +197,8 @@ TEST(GpuInterop, SharesABufferWithOpenGl) {
 }
 
 TEST(Orbit, TurnsZoomsAndPansAboutTheTarget) {
-  const viewer::View start{.eye = {1, 0, 4}, .target = {1, 0, 0}, .fov = 90};
-  viewer::Orbit orbit{.zoom = 0.5F};
+  const View start{.eye = {1, 0, 4}, .target = {1, 0, 0}, .fov = 90};
+  Orbit orbit{.zoom = 0.5F};
   orbit.rotate(start, {-glm::radians(90.0F) / 3, 0});
   EXPECT_LT(glm::distance(orbit.apply(start).eye, vec3(3, 0, 0)), 1e-5);
   orbit.pan(orbit.apply(start), {0, 0.25F});

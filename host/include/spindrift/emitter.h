@@ -85,6 +85,7 @@ struct Emitter {
   std::optional<Flipbook> flipbook;
   std::optional<MeshSource> mesh;
   std::optional<bool> lit;
+  float soft = 0;
 
   void declare(auto& key) {
     key("name", name, "Unique. With the seed, it decides the emitter's random numbers.");
@@ -129,7 +130,10 @@ struct Emitter {
     key("flipbook", flipbook, "Plays the image as a sheet of frames.");
     key("mesh", mesh,
         "Draws this mesh, times `size`, for each particle. A file's or a primitive's name alone will do.");
-    key("lit", lit, "Whether the light shades mesh particles. If not set: true, or as a glTF material says.");
+    key("lit", lit,
+        "Whether the light shades the particles, and a sprite as a sphere. If not set: true for opaque sprites with no "
+        "image, and for mesh particles unless a glTF material says otherwise.");
+    key("soft", soft, "A sprite fades out over this many metres as it nears a mesh behind it.", Limits{0, 1e9});
   }
 };
 

@@ -49,5 +49,7 @@ struct Picture {
 void check_picture_format(const std::filesystem::path& file);
 /// A file that exists is replaced whole or not at all.
 void save_png(const Picture& picture, const std::filesystem::path& file);
+/// In half floats, as it is. A file that exists is replaced whole or not at all.
+void save_exr(const Image& image, const std::filesystem::path& file);
 
 }  // namespace spindrift

@@ -24,6 +24,8 @@ struct Flipbook {
   std::optional<vec2> speed_range;
   bool loop = true;
   bool blend = true;
+  std::optional<std::filesystem::path> motion_vectors;
+  std::optional<float> motion_scale;
 
   void declare(auto& key) {
     key("columns", columns, "Cells across the sheet.", Limits{1, kMaxCells});
@@ -37,6 +39,9 @@ struct Flipbook {
     key("speed_range", speed_range, "A clock: the speeds that show the first frame and the last.", kNotNegative);
     key("loop", loop, "Whether `fps` starts again after the last frame.");
     key("blend", blend, "Whether each frame fades into the next.");
+    key("motion_vectors", motion_vectors,
+        "A sheet that says how each pixel moves to the next frame: red to the right, green up.");
+    key("motion_scale", motion_scale, "The longest of those moves, as a share of the whole sheet.", Limits{-1, 1});
   }
 
   /// The number of frames that one particle plays.

@@ -39,11 +39,21 @@ struct Camera {
   }
 };
 
+enum class Tonemap : uint8_t { none, filmic };
+template <>
+inline constexpr std::array kNames<Tonemap> = {"none", "filmic"};
+
 struct RenderSettings {
   Color clear_color{0, 0, 0, 1};
+  Animated<float> exposure;
+  Animated<float> bloom;
+  Tonemap tonemap = Tonemap::none;
 
   void declare(auto& key) {
     key("clear_color", clear_color, "Behind everything. With an alpha of 0 the picture is transparent.");
+    key("exposure", exposure, "In stops: each doubles the light.", Limits{-30, 30});
+    key("bloom", bloom, "The share of all light that spreads into a glow.", Limits{0, 1});
+    key("tonemap", tonemap, "`none` clips light past 1. `filmic` rolls it off towards white.");
   }
 };
 
@@ -65,7 +75,7 @@ struct Scene {
     key("simulation", simulation, "Time and chance.");
     key("camera", camera, "The view.");
     key("render", render, "The picture as a whole.");
-    key("light", light, "Shades meshes and mesh particles.");
+    key("light", light, "Shades meshes, and particles that are lit.");
     key("background", backgrounds, "A scrolling layer behind everything, listed from far to near.");
     key("emitter", emitters, "A source of particles.");
     key("force", forces, "Accelerates particles.");

@@ -85,6 +85,8 @@ class Simulation {
   const Scene& scene() const;
   /// As given, with the device and the threads that the defaults chose.
   const Options& options() const;
+  /// Such as "cuda:0 (NVIDIA H100)".
+  std::string device_name() const;
   double time() const;
 
   /// Goes to any time, forwards or back. A time between steps is shown as a partial step and never stored,
@@ -129,6 +131,7 @@ class Simulation {
   std::vector<double> time_each(int times, const std::function<void()>& work);
 
  private:
+  friend class Painter;
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -5,7 +5,7 @@
 
 #include "spindrift/scene.h"
 
-namespace spindrift::viewer {
+namespace spindrift {
 
 struct View {
   vec3 eye{0, 0, 1};
@@ -44,4 +44,4 @@ struct Orbit {
   void pan(const View& view, vec2 drag);
 };
 
-}  // namespace spindrift::viewer
+}  // namespace spindrift

@@ -1,4 +1,4 @@
-#include "viewer/view.h"
+#include "spindrift/view.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -7,7 +7,7 @@
 #include "spindrift/animation.h"
 #include "spindrift/simulation.h"
 
-namespace spindrift::viewer {
+namespace spindrift {
 namespace {
 
 constexpr float kSteepest = 1.55F;  // radians; straight up has no left or right
@@ -132,4 +132,4 @@ void Orbit::pan(const View& view, vec2 drag) {
   shift += vec3(-drag.x, drag.y, 0) * height * glm::mat3(view.world_to_eye());
 }
 
-}  // namespace spindrift::viewer
+}  // namespace spindrift
