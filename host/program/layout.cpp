@@ -235,6 +235,10 @@ void Layout::place_meshes(const Scene& scene) {
   }
 }
 
+bool Layout::has_history() const {
+  return std::ranges::any_of(emitters, [](const auto& emitter) { return emitter.family_steps >= kEndlessSteps; });
+}
+
 int64_t Layout::events_of(size_t emitter) const {
   const EmitterLayout& child = emitters[emitter];
   return child.parent < 0 ? 0 : int64_t{emitters[child.parent].ring} * kChunkSize * child.max_events;

@@ -35,6 +35,8 @@ struct Layout {
   /// The scene's meshes must be loaded. Throws InputError for a scene past a limit.
   explicit Layout(const Scene& scene);
 
+  /// Whether a time can only be reached by running from the start.
+  bool has_history() const;
   int64_t events_of(size_t emitter) const;
   size_t state_bytes() const;
   /// The records, and the room to sort them in.

@@ -14,10 +14,13 @@ using kernels::end_of;
 using kernels::kChunkSize;
 using kernels::Tick;
 
-/// The entries of a log that belong to the chunk at `place` in the parent's ring.
-std::span<Tick> entries_of(const kernels::EventLog& log, int place) {
-  const size_t count = static_cast<size_t>(kChunkSize) * log.max_events;
-  return {log.times + place * count, count};
+/// Chunks that cross to or from the device at once: 32 MB.
+constexpr int64_t kMostChunksInRun = 4096;
+
+/// The entries of a log that belong to some chunks of the parent's ring.
+std::span<Tick> entries_of(const kernels::EventLog& log, int first_place, size_t chunks) {
+  const size_t in_chunk = static_cast<size_t>(kChunkSize) * log.max_events;
+  return {log.times + first_place * in_chunk, chunks * in_chunk};
 }
 
 }  // namespace
@@ -40,46 +43,53 @@ std::vector<kernels::EventLog> Checkpoint::collision_logs(size_t emitter) const 
   return logs;
 }
 
-void Checkpoint::save(const std::filesystem::path& file) const {
+std::vector<Checkpoint::Run> Checkpoint::runs_of(size_t emitter, int64_t first_number, int64_t last_number) const {
+  const int64_t ring = layout_.emitters[emitter].ring;
+  std::vector<Run> runs;
+  for (int64_t number = first_number; number <= last_number; number += runs.back().chunks) {
+    const int64_t chunks = std::min({last_number + 1 - number, ring - number % ring, kMostChunksInRun});
+    runs.push_back({emitter, number, static_cast<int>(number % ring), static_cast<int>(chunks)});
+  }
+  return runs;
+}
+
+SavedState Checkpoint::gather() const {
   SavedState state{fingerprint(), particles_.step_, particles_.has_all_history_, {}};
   const auto progresses = device_.read(particles_.progresses_.get(), by_name_.size());
   for (const size_t emitter : by_name_) {
     const kernels::Progress& progress = progresses[emitter];
     SavedEmitter& saved = state.emitters.emplace_back();
     if (state.has_totals) saved.totals = {progress.children_born, progress.escaped, progress.events_past_limit};
-    saved.particles = gather(emitter, progress.newest_chunk);
+    const int64_t oldest = std::max<int64_t>(progress.newest_chunk + 1 - layout_.emitters[emitter].ring, 0);
+    for (const Run& run : runs_of(emitter, oldest, progress.newest_chunk)) gather_run(run, saved.particles);
+    saved.particles.shrink_to_fit();
   }
-  write_state_file(file, state);
+  return state;
 }
 
-std::vector<SavedParticle> Checkpoint::gather(size_t emitter, int64_t newest_chunk) const {
-  const EmitterLayout& ring = layout_.emitters[emitter];
-  const auto headers = device_.read(particles_.headers_.get() + ring.first_chunk, ring.ring);
-  std::vector<SavedParticle> saved;
-  for (int64_t number = std::max<int64_t>(newest_chunk + 1 - ring.ring, 0); number <= newest_chunk; ++number) {
-    const auto place = static_cast<int>(number % ring.ring);
-    if (headers[place].used > 0) gather_chunk(emitter, place, headers[place], saved);
-  }
-  return saved;
-}
-
-void Checkpoint::gather_chunk(size_t emitter, int place, const kernels::ChunkHeader& header,
-                              std::vector<SavedParticle>& saved) const {
-  kernels::Chunk chunk;
-  device_.download(&chunk, particles_.chunks_.get() + layout_.emitters[emitter].first_chunk + place, sizeof(chunk));
+void Checkpoint::gather_run(const Run& run, std::vector<SavedParticle>& saved) const {
+  const int first_chunk = layout_.emitters[run.emitter].first_chunk + run.first_place;
+  const auto headers = device_.read(particles_.headers_.get() + first_chunk, run.chunks);
+  const auto chunks = device_.read(particles_.chunks_.get() + first_chunk, run.chunks);
   const size_t first = saved.size();
-  for (int slot = 0; slot < header.used; ++slot) {
-    const auto particle = kernels::from_words<kernels::Particle>([&](int word) { return chunk.particles[word][slot]; });
-    if (std::isnan(particle.position.x)) continue;
-    const uint32_t tag = chunk.tags[0][slot];
-    const kernels::Life life{tag, header.drawn_out ? chunk.birth_steps[0][slot] : header.birth_step_in(tag), 0};
-    saved.push_back({header.number * kChunkSize + life.index(), life.birth(particles_.step_), particle.position,
-                     particle.velocity, 0});
+  for (int index = 0; index < run.chunks; ++index) {
+    const kernels::Chunk& chunk = chunks[index];
+    const kernels::ChunkHeader& header = headers[index];
+    for (int slot = 0; slot < header.used; ++slot) {
+      const auto particle =
+          kernels::from_words<kernels::Particle>([&](int word) { return chunk.particles[word][slot]; });
+      if (std::isnan(particle.position.x)) continue;
+      const uint32_t tag = chunk.tags[0][slot];
+      const kernels::Life life{tag, header.drawn_out ? chunk.birth_steps[0][slot] : header.birth_step_in(tag), 0};
+      saved.push_back({header.number * kChunkSize + life.index(), life.birth(particles_.step_), particle.position,
+                       particle.velocity, 0});
+    }
   }
-  for (const kernels::EventLog& log : collision_logs(emitter)) {
-    const std::vector<Tick> times = device_.read(entries_of(log, place).data(), entries_of(log, place).size());
+  for (const kernels::EventLog& log : collision_logs(run.emitter)) {
+    const std::span<Tick> entries = entries_of(log, run.first_place, run.chunks);
+    const std::vector<Tick> times = device_.read(entries.data(), entries.size());
     for (SavedParticle& particle : std::span(saved).subspan(first)) {
-      const auto own = std::span(times).subspan(particle.id % kChunkSize * log.max_events, log.max_events);
+      const auto own = std::span(times).subspan((particle.id - run.first_id()) * log.max_events, log.max_events);
       const uint32_t used = std::ranges::count_if(own, [&](Tick time) { return time >= particle.birth; });
       particle.collisions = std::max(particle.collisions, used);
     }
@@ -105,16 +115,16 @@ bool Checkpoint::fits(const SavedState& state) const {
   return true;
 }
 
-void Checkpoint::load(const std::filesystem::path& file) {
-  // The bytes and the lists made from them are held together.
-  const SavedState state = read_state_file(file, kernels::open_cpu()->free_bytes() / 2);
+std::optional<std::string_view> Checkpoint::fault_in(const SavedState& state) const {
   if (state.fingerprint != fingerprint()) {
-    throw refuse_state_file(file,
-                            "it is from another scene; all but the looks and the view must be as they were, with the "
-                            "same --set and --count");
+    return "it is from another scene; all but the looks and the view must be as they were, with the same --set and "
+           "--count";
   }
-  if (!fits(state)) throw refuse_state_file(file, "it has been altered, and holds what this scene cannot");
+  if (!fits(state)) return "it has been altered, and holds what this scene cannot";
+  return std::nullopt;
+}
 
+void Checkpoint::restore(const SavedState& state) {
   particles_.rewind();
   particles_.plan({.idle_steps = state.step - particles_.step_});
   particles_.has_all_history_ = state.has_totals;
@@ -125,47 +135,51 @@ void Checkpoint::load(const std::filesystem::path& file) {
     progress.children_born = totals.children_born;
     progress.escaped = totals.dropped;
     progress.events_past_limit = totals.events_past_limit;
-    for (auto first = saved.begin(); first != saved.end();) {
-      const int64_t next_chunks_id = (first->id / kChunkSize + 1) * kChunkSize;
-      const auto last = std::ranges::lower_bound(first, saved.end(), next_chunks_id, {}, &SavedParticle::id);
-      restore_chunk(by_name_[entry], {std::exchange(first, last), last});
+    if (saved.empty()) continue;
+    const auto first_from = [&](int64_t id) { return std::ranges::lower_bound(saved, id, {}, &SavedParticle::id); };
+    for (const Run& run : runs_of(by_name_[entry], saved.front().id / kChunkSize, saved.back().id / kChunkSize)) {
+      restore_run(run, {first_from(run.first_id()), first_from(run.first_id() + run.chunks * kChunkSize)});
     }
   }
   device_.upload(particles_.progresses_.get(), progresses.data(), progresses.size() * sizeof(kernels::Progress));
 }
 
-void Checkpoint::restore_chunk(size_t emitter, std::span<const SavedParticle> saved) {
-  const EmitterLayout& ring = layout_.emitters[emitter];
-  const bool is_child = ring.parent >= 0;  // each keeps the slot of its id
-  kernels::ChunkHeader header{};
-  header.number = saved.front().id / kChunkSize;
-  header.used = is_child ? kChunkSize : saved.size();
-  header.emitter = emitter;
-  header.drawn_out = true;  // which allows any births to come
-
-  kernels::Chunk chunk{};
-  std::ranges::fill(chunk.particles[0], kernels::word_of(kernels::kVacant, 0));
+void Checkpoint::restore_run(const Run& run, std::span<const SavedParticle> saved) {
+  const EmitterLayout& ring = layout_.emitters[run.emitter];
+  const bool keeps_slots = ring.parent >= 0;
+  std::vector<kernels::ChunkHeader> headers(run.chunks);
+  std::vector<kernels::Chunk> chunks(run.chunks);
+  for (int index = 0; index < run.chunks; ++index) {
+    headers[index].number = run.first_number + index;
+    headers[index].emitter = run.emitter;
+    headers[index].drawn_out = true;  // which allows any births to come
+    std::ranges::fill(chunks[index].particles[0], kernels::word_of(kernels::kVacant, 0));
+  }
   for (const SavedParticle& particle : saved) {
+    kernels::ChunkHeader& header = headers[particle.id / kChunkSize - run.first_number];
+    kernels::Chunk& chunk = chunks[particle.id / kChunkSize - run.first_number];
     const kernels::Life life = kernels::Life::born(particle.id % kChunkSize, particle.birth);
-    const ptrdiff_t slot = is_child ? life.index() : &particle - saved.data();
+    const uint32_t slot = keeps_slots ? life.index() : header.used;
+    header.used = keeps_slots ? kChunkSize : slot + 1;
     const kernels::Particle state{particle.position, particle.velocity};
     kernels::for_each_word<kernels::Particle>(
         [&](int word) { chunk.particles[word][slot] = kernels::word_of(state, word); });
     chunk.tags[0][slot] = life.tag;
     chunk.birth_steps[0][slot] = life.birth_step;
   }
-  const auto place = static_cast<int>(header.number % ring.ring);
-  device_.upload(particles_.headers_.get() + ring.first_chunk + place, &header, sizeof(header));
-  device_.upload(particles_.chunks_.get() + ring.first_chunk + place, &chunk, sizeof(chunk));
+  const int first_chunk = ring.first_chunk + run.first_place;
+  device_.upload(particles_.headers_.get() + first_chunk, headers.data(), std::span(headers).size_bytes());
+  device_.upload(particles_.chunks_.get() + first_chunk, chunks.data(), std::span(chunks).size_bytes());
 
   // An entry with any time in the particle's past is used up, and gives no birth again.
-  for (const kernels::EventLog& log : collision_logs(emitter)) {
-    std::vector<Tick> times(entries_of(log, place).size(), -kernels::kNever);
+  for (const kernels::EventLog& log : collision_logs(run.emitter)) {
+    const std::span<Tick> entries = entries_of(log, run.first_place, run.chunks);
+    std::vector<Tick> times(entries.size(), -kernels::kNever);
     for (const SavedParticle& particle : saved) {
-      std::fill_n(times.begin() + particle.id % kChunkSize * log.max_events,
+      std::fill_n(times.begin() + (particle.id - run.first_id()) * log.max_events,
                   std::min<int64_t>(particle.collisions, log.max_events), particle.birth);
     }
-    device_.upload(entries_of(log, place).data(), times.data(), times.size() * sizeof(Tick));
+    device_.upload(entries.data(), times.data(), entries.size_bytes());
   }
 }
 

@@ -10,21 +10,32 @@ class Checkpoint {
  public:
   explicit Checkpoint(Particles& particles);
 
-  void save(const std::filesystem::path& file) const;
-  /// Leaves the particles at the checkpoint's step, needing an advance before they are read.
-  void load(const std::filesystem::path& file);
+  SavedState gather() const;
+  /// Why this scene cannot take `state`, if it cannot.
+  std::optional<std::string_view> fault_in(const SavedState& state) const;
+  /// Leaves the particles at the step of a state with no fault, needing an advance before they are read.
+  void restore(const SavedState& state);
 
  private:
+  /// Chunks of one emitter that lie side by side in its ring.
+  struct Run {
+    size_t emitter;
+    int64_t first_number;
+    int first_place;
+    int chunks;
+
+    int64_t first_id() const { return first_number * kernels::kChunkSize; }
+  };
+
   uint64_t fingerprint() const;
   /// Whether the rings have a place for everything in `state`, which is so of any that this scene saved.
   bool fits(const SavedState& state) const;
   /// The logs that count an emitter's collisions.
   std::vector<kernels::EventLog> collision_logs(size_t emitter) const;
 
-  std::vector<SavedParticle> gather(size_t emitter, int64_t newest_chunk) const;
-  void gather_chunk(size_t emitter, int place, const kernels::ChunkHeader& header,
-                    std::vector<SavedParticle>& saved) const;
-  void restore_chunk(size_t emitter, std::span<const SavedParticle> saved);
+  std::vector<Run> runs_of(size_t emitter, int64_t first_number, int64_t last_number) const;
+  void gather_run(const Run& run, std::vector<SavedParticle>& saved) const;
+  void restore_run(const Run& run, std::span<const SavedParticle> saved);
 
   Particles& particles_;
   kernels::Device& device_;

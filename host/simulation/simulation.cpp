@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "host/simulation/checkpoint.h"
 #include "host/simulation/devices.h"
 #include "host/simulation/parts.h"
 #include "host/simulation/readout.h"
@@ -118,13 +117,6 @@ Census Simulation::census() { return parts_->particles.census(); }
 uint64_t Simulation::hash() { return parts_->particles.hash() + parts_->meshes.hash(time_after(0)); }
 std::vector<Vertex> Simulation::read_mesh(size_t mesh) { return parts_->meshes.read(mesh, time()); }
 size_t Simulation::bytes_moved_by_frame() { return parts_->particles.bytes_moved_by_frame(); }
-
-void Simulation::save_state(const std::filesystem::path& file) { Checkpoint(parts_->particles).save(file); }
-
-void Simulation::load_state(const std::filesystem::path& file) {
-  Checkpoint(parts_->particles).load(file);
-  advance_to(time_after(0));
-}
 
 void Simulation::download(std::span<const std::byte> from, std::byte* to) {
   parts_->device->download(to, from.data(), from.size());

@@ -73,6 +73,29 @@ TEST_P(Checkpoints, HaveTheSameBytesWhateverTheDeviceAndTheWayThere) {
   EXPECT_TRUE(files.read("jumped") == files.read("walked"));
 }
 
+TEST_P(Checkpoints, InMemoryRestoreIntoAnySimulationThatMovesAlike) {
+  Simulation first = run(kBall, 1.51);
+  const Snapshot snapshot = first.snapshot();
+  EXPECT_EQ(snapshot.time(), 1.5);
+  EXPECT_GE(snapshot.bytes(), 2 * sizeof(SavedParticle));
+  first.advance_to(3);
+  Simulation second = run(parse_scene(kBall, "scene.toml", {"emitter.ball.size=3"}), 7);
+  second.restore(snapshot);
+  EXPECT_EQ(second.time(), 1.5);
+  second.advance_to(3);
+  EXPECT_EQ(second.hash(), first.hash());
+
+  Simulation other = run(parse_scene(kBall, "scene.toml", {"simulation.seed=2"}), 1);
+  const uint64_t before = other.hash();
+  EXPECT_THAT(input_error_of([&] { other.restore(snapshot); }), HasSubstr("from another scene"));
+  EXPECT_EQ(other.hash(), before);
+}
+
+TEST_P(Checkpoints, AreWorthKeepingOnlyWhereThereIsAHistory) {
+  EXPECT_FALSE(start(kBall).has_history());
+  EXPECT_TRUE(start("emitter = [{ bursts = [{ count = 1 }], lifetime = inf }]").has_history());
+}
+
 TEST_P(Checkpoints, KeepSkippedTotalsUnknown) {
   run(kBusyScene, 1e6).save_state(files / "state");
   Simulation resumed = start(kBusyScene);

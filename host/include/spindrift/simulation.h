@@ -73,6 +73,23 @@ struct StageTime {
   double milliseconds;
 };
 
+struct SavedState;
+
+/// A checkpoint in the host's memory. It outlives its simulation, and copies of it share that memory.
+class Snapshot {
+ public:
+  /// Of its whole step.
+  double time() const { return time_; }
+  size_t bytes() const;
+
+ private:
+  friend class Simulation;
+  Snapshot(std::shared_ptr<const SavedState> state, double time) : state_(std::move(state)), time_(time) {}
+
+  std::shared_ptr<const SavedState> state_;
+  double time_;
+};
+
 class Simulation {
  public:
   /// Allocates all that stepping needs, and stands at time 0. Throws InputError if the scene is not valid or does not
@@ -94,6 +111,9 @@ class Simulation {
   void advance_to(double seconds);
   /// The same, and writes what there is to draw in the same pass.
   void advance_to(double seconds, const FrameTarget& target);
+  /// Whether going back in time means running again from the start, as with contacts, settling snow or endless
+  /// lifetimes. Snapshots are then the quick way.
+  bool has_history() const;
   /// The time of the whole step that is `steps` after the present one.
   double time_after(int64_t steps) const;
 
@@ -120,6 +140,9 @@ class Simulation {
   /// Goes to the step of a checkpoint, from either device. Throws InputError with the reason, and changes nothing,
   /// if the file is cut off, altered, from a newer release or from a scene whose particles move otherwise.
   void load_state(const std::filesystem::path& file);
+  /// As `save_state` and `load_state`, in memory.
+  Snapshot snapshot();
+  void restore(const Snapshot& snapshot);
   /// Copies from the device's memory to the host's.
   void download(std::span<const std::byte> from, std::byte* to);
 
