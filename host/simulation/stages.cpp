@@ -10,7 +10,7 @@ namespace spindrift {
 
 Stages::Scope::Scope(Stages& stages, const char* name) {
   if (stages.timed_) {
-    stages.device_.mark(stages.timed_->size());
+    stages.device_.mark(2 * stages.timed_->size());
     stages.timed_->push_back({name, 0});
   }
 #if SPINDRIFT_HAS_CUDA
@@ -28,9 +28,8 @@ std::vector<StageTime> Stages::time(const std::function<void()>& work) {
   timed_.emplace();
   work();
   std::vector<StageTime> stages = std::exchange(timed_, std::nullopt).value();
-  device_.mark(stages.size());
   for (size_t index = 0; index < stages.size(); ++index)
-    stages[index].milliseconds = device_.milliseconds_between(index, index + 1);
+    stages[index].milliseconds = device_.milliseconds_between(2 * index, 2 * index + 1);
   return stages;
 }
 

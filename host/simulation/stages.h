@@ -15,6 +15,7 @@ class Stages {
   void run(const char* name, Work work) {
     const Scope scope(*this, name);
     work();
+    if (timed_) device_.mark(2 * timed_->size() - 1);
   }
 
   std::vector<StageTime> time(const std::function<void()>& work);
