@@ -7,8 +7,8 @@ target_compile_definitions(spindrift_cli PRIVATE SPINDRIFT_VERSION="${PROJECT_VE
 target_link_libraries(spindrift_cli PRIVATE spindrift spindrift_settings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 if(SPINDRIFT_VIEWER)
-  target_sources(spindrift_cli PRIVATE drawing.cpp render.cpp view.cpp)
-  target_link_libraries(spindrift_cli PRIVATE spindrift_viewer)
+  target_sources(spindrift_cli PRIVATE bake.cpp drawing.cpp render.cpp view.cpp)
+  target_link_libraries(spindrift_cli PRIVATE spindrift_ui)
 else()
   target_sources(spindrift_cli PRIVATE no_viewer.cpp)
 endif()

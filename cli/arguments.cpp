@@ -49,9 +49,24 @@ Scene Arguments::load_unscaled() const {
 
 Scene Arguments::load() const {
   Scene loaded = load_unscaled();
-  if (counts.size() > 1) throw InputError("--count: only `bench` takes a list");
-  if (!counts.empty()) scale_to_count(loaded, parse_count(counts.front()));
+  if (count()) scale_to_count(loaded, *count());
   return loaded;
+}
+
+std::optional<double> Arguments::count() const {
+  if (counts.size() > 1) throw InputError("--count: only `bench` takes a list");
+  return counts.empty() ? std::nullopt : std::optional(parse_count(counts.front()));
+}
+
+BakeOptions Arguments::bake_options() const {
+  const auto cells = parse_pair(grid, "xX");
+  if (!cells) throw InputError(fmt::format("--grid: expected COLUMNSxROWS, such as 8x8, not \"{}\"", grid));
+  const auto sides = parse_pair(parse_number<int64_t>(cell) ? cell + "x" + cell : cell, "xX");
+  if (!sides) throw InputError(fmt::format("--cell: expected pixels, such as 256 or 128x256, not \"{}\"", cell));
+  BakeOptions chosen = baking;
+  chosen.grid = {cells->first, cells->second};
+  chosen.cell = {sides->first, sides->second};
+  return chosen;
 }
 
 glm::ivec2 Arguments::picture_size(glm::ivec2 by_default) const {

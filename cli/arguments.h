@@ -1,6 +1,7 @@
 // The command line as typed, and what its words mean.
 #pragma once
 
+#include "spindrift/bake_options.h"
 #include "spindrift/simulation.h"
 
 namespace spindrift::cli {
@@ -33,14 +34,24 @@ struct Arguments {
   bool skip_existing = false;
   bool no_interop = false;
   std::optional<double> close_after;
+  bool paused = false;
+  std::optional<float> ui_scale;
+  std::string screenshots;
   bool draw = false;
   bool reference = false;
+
+  std::string grid = "8x8";
+  std::string cell = "256";
+  std::string alpha;
+  BakeOptions baking;
 
   Options options() const;
   /// With its meshes loaded and `--set` applied, but not `--count`.
   Scene load_unscaled() const;
   Scene load() const;
+  std::optional<double> count() const;
   glm::ivec2 picture_size(glm::ivec2 by_default = {1920, 1080}) const;
+  BakeOptions bake_options() const;
 
   /// Calls `visit` for `--time`, or for each of `--frames`.
   void for_each_stop(const std::function<void(const Stop&)>& visit) const;

@@ -8,6 +8,7 @@ namespace spindrift::cli {
 void view(const Arguments& arguments);
 void render(const Arguments& arguments);
 void simulate(const Arguments& arguments);
+void bake(const Arguments& arguments);
 void bench(const Arguments& arguments);
 void check(const Arguments& arguments);
 void info(const Arguments& arguments);

@@ -21,7 +21,13 @@ class CommandLine {
     app_.set_version_flag("--version", SPINDRIFT_VERSION);
     app_.require_subcommand(0, 1);
 
-    CLI::App& viewing = add_scene_command("view", "Play a scene in a window", &view);
+    CLI::App& viewing = add_scene_command("view", "Play and edit a scene in a window", &view);
+    viewing.get_option("scene")->required(false);
+    viewing.add_flag("--paused", arguments_.paused, "Start paused");
+    viewing.add_option("--ui-scale", arguments_.ui_scale, "The size of the panels; by default the screen's own")
+        ->check(CLI::Range(0.5, 8.0));
+    viewing.add_option("--screenshots", arguments_.screenshots, "The folder for screenshots; by default this one")
+        ->check(CLI::ExistingDirectory);
     viewing.add_option("--time", arguments_.time, "Start at this many seconds");
     viewing.add_option("--close-after", arguments_.close_after, "Close the window after this many seconds");
     add_picture(viewing, "1280x720");
@@ -37,11 +43,14 @@ class CommandLine {
 
     CLI::App& simulating = add_scene_command("simulate", "Run a scene, and report or export its state", &simulate);
     add_when(simulating);
-    simulating.add_option("--particles", arguments_.particles, "Write the live particles to this CSV file");
-    simulating.add_option("--meshes", arguments_.meshes, "Write the deformed meshes to this OBJ file");
+    simulating.add_option("--particles", arguments_.particles,
+                          "Write the live particles as .csv, .ply, .usda or .pcache");
+    simulating.add_option("--meshes", arguments_.meshes, "Write the deformed meshes as .obj, .ply or .usda");
     simulating.add_option("--save-state", arguments_.save_state,
                           "Write a checkpoint: of the last frame, or with #### of each");
     simulating.add_option("--load-state", arguments_.load_state, "Start from this checkpoint; times stay absolute");
+
+    add_bake();
 
     CLI::App& timing = add_scene_command("bench", "Time a frame: one step and its draw records", &bench);
     timing.add_flag("--draw", arguments_.draw, "Include the picture");
@@ -88,6 +97,25 @@ class CommandLine {
     return app;
   }
 
+  void add_bake() {
+    CLI::App& app = add_scene_command("bake", "Draw a scene as a flipbook sheet", &bake);
+    BakeOptions& options = arguments_.baking;
+    app.add_option("-o,--output", arguments_.output, "A .png or .exr; a .json of the same name describes it")
+        ->required();
+    app.add_option("--grid", arguments_.grid, "COLUMNSxROWS; 8x8 by default");
+    app.add_option("--cell", arguments_.cell, "A frame's pixels, as SIDE or WIDTHxHEIGHT; 256 by default");
+    app.add_option("--start", options.start, "The first frame's time; by default 0, or for a loop the steady state");
+    app.add_option("--duration", options.duration, "In seconds; by default the longest lifetime");
+    CLI::Option* loop = app.add_flag("--loop", options.loop, "Make the last frame lead into the first");
+    app.add_flag("--cross-fade", options.cross_fade, "Close the loop by fading, and not by repeating births")
+        ->needs(loop);
+    app.add_flag("--motion-vectors", options.motion_vectors, "Also write NAME_motion, for blending between frames");
+    app.add_flag("--keep-camera", options.keep_camera, "Use the scene's camera, and do not fit one");
+    app.add_option("--alpha", arguments_.alpha, "By default straight in a PNG, and premultiplied in an EXR")
+        ->transform(CLI::IsMember({"straight", "premultiplied"}, CLI::ignore_case));
+    add_drawing(app);
+  }
+
   void add_when(CLI::App& app) {
     CLI::Option* time = app.add_option("--time", arguments_.time, "The time, in seconds");
     CLI::Option* frames =
@@ -98,6 +126,10 @@ class CommandLine {
 
   void add_picture(CLI::App& app, const std::string& size) {
     app.add_option("--size", arguments_.size, "WIDTHxHEIGHT; " + size + " by default");
+    add_drawing(app);
+  }
+
+  void add_drawing(CLI::App& app) {
     app.add_option("--sprites", arguments_.sprites, "What draws the sprites; auto takes the faster")
         ->transform(CLI::IsMember({"auto", "gl", "compute"}, CLI::ignore_case));
     app.add_flag("--no-interop", arguments_.no_interop, "Copy each frame from CUDA to OpenGL, and share no memory");

@@ -12,6 +12,7 @@ namespace {
 }  // namespace
 
 void view(const Arguments& /*arguments*/) { refuse(); }
+void bake(const Arguments& /*arguments*/) { refuse(); }
 void render(const Arguments& /*arguments*/) { refuse(); }
 std::function<void(double)> make_painter(const Arguments& /*arguments*/, Simulation& /*simulation*/) { refuse(); }
 Graphics probe_graphics(const Options& /*options*/) { refuse(); }

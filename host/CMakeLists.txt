@@ -6,7 +6,8 @@ find_package(assimp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
 
-file(GLOB sources CONFIGURE_DEPENDS assets/*.cpp drawing/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  assets/*.cpp baking/*.cpp drawing/*.cpp editing/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
 
 add_library(spindrift STATIC ${sources})
 add_library(spindrift::spindrift ALIAS spindrift)

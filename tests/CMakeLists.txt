@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(assimp REQUIRED)
+find_package(OpenEXR REQUIRED)
 include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp kernels/*.cpp host/*.cpp cli/*.cpp)
@@ -11,7 +12,7 @@ endif()
 
 add_executable(spindrift_tests ${sources} ${viewer_sources})
 target_link_libraries(spindrift_tests PRIVATE spindrift spindrift_kernels $<TARGET_NAME_IF_EXISTS:spindrift_viewer>
-  assimp::assimp fmt::fmt nlohmann_json::nlohmann_json rapidcheck GTest::gmock_main)
+  assimp::assimp OpenEXR::OpenEXR fmt::fmt nlohmann_json::nlohmann_json rapidcheck GTest::gmock_main)
 target_compile_definitions(spindrift_tests PRIVATE SPINDRIFT_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Tests are quick to run and slow to optimise.
 target_compile_options(spindrift_tests PRIVATE -O0)

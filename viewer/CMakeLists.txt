@@ -24,7 +24,15 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(spindrift_viewer STATIC ${sources} ${generated}/include/shaders.inc)
-target_link_libraries(spindrift_viewer PUBLIC spindrift spindrift_glad PRIVATE spindrift_settings fmt::fmt glfw)
+target_link_libraries(spindrift_viewer PUBLIC spindrift spindrift_glad PRIVATE spindrift_settings fmt::fmt)
 if(SPINDRIFT_HAS_CUDA)
   target_link_libraries(spindrift_viewer PRIVATE CUDA::cudart_static)
 endif()
+
+# The window and its panels. Debian's libimgui.a has the GLFW and OpenGL backends in it.
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_file(SPINDRIFT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF REQUIRED)
+file(GLOB ui_sources CONFIGURE_DEPENDS ui/*.cpp)
+add_library(spindrift_ui STATIC ${ui_sources})
+target_compile_definitions(spindrift_ui PRIVATE GLFW_INCLUDE_NONE SPINDRIFT_FONT="${SPINDRIFT_FONT}")
+target_link_libraries(spindrift_ui PUBLIC spindrift_viewer PkgConfig::imgui PRIVATE spindrift_settings fmt::fmt glfw)

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <set>
+#include <sstream>
 
 #include "host/scene/keys.h"
 
@@ -86,6 +88,65 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
+struct Place {
+  toml::table* table;
+  std::string_view key;
+};
+
+/// Each table from the document down to the key. Those that are missing are made.
+std::vector<Place> way_to(toml::table& document, std::string_view rest) {
+  std::vector<Place> way;
+  toml::table* table = &document;
+  for (size_t dot = rest.find('.'); dot != std::string_view::npos; dot = rest.find('.')) {
+    const std::string_view key = rest.substr(0, dot);
+    rest.remove_prefix(dot + 1);
+    if (table == &document && !table->contains(key) && names_in_list({}, key)) {
+      throw InputError(fmt::format("the scene has no {}", key));
+    }
+    way.push_back({table, key});
+    toml::node* node = &table->emplace<toml::table>(key).first->second;
+    if (key == "mesh" && node->is_string()) {  // a mesh that was given by its name alone
+      toml::table spelt_out;
+      const bool is_file = is_file_name(node->as_string()->get());
+      spelt_out.insert(is_file ? "file" : "primitive", std::move(*node->as_string()),
+                       toml::preserve_source_value_flags);
+      node = &table->insert_or_assign(key, std::move(spelt_out)).first->second;
+    }
+    if (node->is_array_of_tables()) node = &pick_entry(*node->as_array(), key, rest);
+    table = node->as_table();
+    if (table == nullptr) throw InputError(fmt::format("\"{}\" has no keys of its own; set it whole", key));
+  }
+  way.push_back({table, rest});
+  return way;
+}
+
+/// toml++ would spread it over lines, and write 0.1 with 17 digits.
+std::string as_one_line(const toml::node& node) {
+  std::vector<std::string> items;
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, value] : *table) items.push_back(fmt::format("{} = {}", key.str(), as_one_line(value)));
+    return fmt::format("{{ {} }}", fmt::join(items, ", "));
+  }
+  if (const toml::array* list = node.as_array()) {
+    for (const toml::node& value : *list) items.push_back(as_one_line(value));
+    return fmt::format("[{}]", fmt::join(items, ", "));
+  }
+  if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
+  std::ostringstream text;
+  text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
+  return text.str();
+}
+
+std::string heading_of(const Place& section, const toml::table& entry) {
+  const toml::array* list = section.table->get(section.key)->as_array();
+  if (list == nullptr) return fmt::format("[{}]", section.key);
+  size_t number = 0;
+  while (list->get(number) != &entry) ++number;
+  const bool has_name = entry.contains("name") || entry.contains("type");
+  return fmt::format("[[{}]] # {}", section.key,
+                     has_name ? as_toml_string(entry_name(entry, section.key)) : fmt::format("number {}", number));
+}
+
 }  // namespace
 
 toml::table parse_document(std::string_view text, const std::filesystem::path& file) {
@@ -106,23 +167,38 @@ void apply_setting(toml::table& document, const std::string& setting) {
   try {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError("expected KEY=VALUE, such as emitter.fire.rate=1e6");
-    std::string_view rest = trimmed(std::string_view(setting).substr(0, equals));
-    toml::table* table = &document;
-    for (size_t dot = rest.find('.'); dot != std::string_view::npos; dot = rest.find('.')) {
-      const std::string_view key = rest.substr(0, dot);
-      rest.remove_prefix(dot + 1);
-      if (table == &document && !table->contains(key) && names_in_list({}, key)) {
-        throw InputError(fmt::format("the scene has no {}", key));
-      }
-      toml::node* node = &table->emplace<toml::table>(key).first->second;
-      if (node->is_array_of_tables()) node = &pick_entry(*node->as_array(), key, rest);
-      table = node->as_table();
-      if (table == nullptr) throw InputError(fmt::format("\"{}\" has no keys of its own; set it whole", key));
-    }
-    assign(*table, rest, std::string(trimmed(std::string_view(setting).substr(equals + 1))));
+    const Place place = way_to(document, trimmed(std::string_view(setting).substr(0, equals))).back();
+    assign(*place.table, place.key, std::string(trimmed(std::string_view(setting).substr(equals + 1))));
   } catch (const InputError& error) {
     throw InputError(fmt::format("--set {:.200}: {}", setting, error.what()));
   }
 }
+
+std::string written_value(toml::table document, std::string_view path) {
+  try {
+    const auto [table, key] = way_to(document, path).back();
+    return table->contains(key) ? as_one_line(*table->get(key)) : "";
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+std::string excerpt_of(toml::table document, const std::vector<std::string>& paths) {
+  std::map<std::pair<std::string, const toml::table*>, std::set<std::string_view>> sections;
+  std::string text;
+  for (const std::string& path : paths) {
+    const std::vector<Place> way = way_to(document, path);
+    if (way.size() == 1) text += fmt::format("{} = {}\n", path, as_one_line(*document.get(path)));
+    if (way.size() > 1) sections[{heading_of(way[0], *way[1].table), way[1].table}].insert(way[1].key);
+  }
+  for (const auto& [section, keys] : sections) {
+    text += fmt::format("{}{}\n", text.empty() ? "" : "\n", section.first);
+    for (const std::string_view key : keys)
+      text += fmt::format("{} = {}\n", key, as_one_line(*section.second->get(key)));
+  }
+  return text;
+}
+
+std::string as_toml_string(const std::string& text) { return as_one_line(toml::value(text)); }
 
 }  // namespace spindrift

@@ -1,3 +1,5 @@
+#include "host/scene/load.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -21,8 +23,9 @@ fs::path built_in_folder() {
          "scenes";
 }
 
-/// A file wins over a built-in scene of the same name.
-fs::path locate(const fs::path& file_or_name) {
+}  // namespace
+
+fs::path locate_scene(const fs::path& file_or_name) {
   std::error_code unreadable;
   const fs::file_status status = fs::status(file_or_name, unreadable);
   if (file_or_name.has_extension() || file_or_name.has_parent_path() || fs::is_regular_file(status))
@@ -34,7 +37,7 @@ fs::path locate(const fs::path& file_or_name) {
   throw InputError(fmt::format("{}: no such file or built-in scene; {}", file_or_name.string(), suggest(name, names)));
 }
 
-}  // namespace
+std::string read_scene_text(const fs::path& file) { return read_file(file, kMaxSceneBytes); }
 
 std::vector<std::string> built_in_scenes() {
   std::vector<std::string> names;
@@ -57,8 +60,8 @@ Scene parse_scene(std::string_view text, const fs::path& file, const std::vector
 }
 
 Scene load_scene(const fs::path& file_or_name, const std::vector<std::string>& settings) {
-  const fs::path file = locate(file_or_name);
-  return parse_scene(read_file(file, kMaxSceneBytes), file, settings);
+  const fs::path file = locate_scene(file_or_name);
+  return parse_scene(read_scene_text(file), file, settings);
 }
 
 }  // namespace spindrift

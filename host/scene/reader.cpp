@@ -7,6 +7,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "host/scene/document.h"
 #include "host/scene/keys.h"
 
 namespace spindrift {
@@ -67,7 +68,7 @@ class ValueReader {
 
   void read(MeshSource& source) const {
     if (!node_.is_string()) return read<MeshSource>(source);
-    if (as<std::string>().find_first_of("./") == std::string::npos) return read(source.primitive);
+    if (!is_file_name(as<std::string>())) return read(source.primitive);
     read(source.file);
   }
 

@@ -35,6 +35,7 @@ class Program : public testing::Test {
 };
 
 class DrawingProgram : public Program {
+ protected:
   void SetUp() override {
     shell("spindrift info");
     if (out().find("SPINDRIFT_VIEWER off") != std::string::npos) GTEST_SKIP() << "built without the viewer";

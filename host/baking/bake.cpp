@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "host/baking/fitting.h"
+#include "host/baking/lap.h"
+#include "host/baking/motion.h"
+#include "spindrift/baking.h"
+
+namespace spindrift {
+namespace {
+
+constexpr int64_t kMostPixels = int64_t{8192} * 8192;  // as much as a scene may load
+constexpr double kMostLaps = 16;
+
+void check_options(const BakeOptions& options) {
+  const int64_t columns = options.grid.x;
+  const int64_t rows = options.grid.y;
+  if (std::min(columns, rows) < 1 || 1.0 * columns * rows > Flipbook::kMaxCells) {
+    throw InputError(
+        fmt::format("--grid: must have from 1 cell to the limit of {}, not {}x{}", Flipbook::kMaxCells, columns, rows));
+  }
+  if (std::min(options.cell.x, options.cell.y) < 1) throw InputError("--cell: must be at least 1 pixel");
+  const glm::dvec2 sheet = glm::dvec2(options.grid) * glm::dvec2(options.cell);
+  if (std::max(sheet.x, sheet.y) > Image::kMaxSide || sheet.x * sheet.y > kMostPixels) {
+    throw InputError(fmt::format("--cell: a sheet of {} by {} pixels is past the limit of {} a side and 8192² in all",
+                                 sheet.x, sheet.y, Image::kMaxSide));
+  }
+  if (options.start && !(*options.start >= 0 && *options.start <= kSceneTime.high)) {
+    throw InputError(fmt::format("--start: must be from 0 to {:g}, not {}", kSceneTime.high, *options.start));
+  }
+  if (options.duration && !(*options.duration > 0 && *options.duration <= 1e7)) {
+    throw InputError(fmt::format("--duration: must be above 0, and at most 1e+07, not {}", *options.duration));
+  }
+}
+
+double longest_lifetime(const Scene& scene) {
+  double longest = 0;
+  for (const Emitter& emitter : scene.emitters) {
+    if (std::isfinite(emitter.lifetime.max)) longest = std::max(longest, emitter.lifetime.max);
+  }
+  if (longest == 0) throw InputError("--duration: give one, since the scene has no finite lifetime to take it from");
+  return longest;
+}
+
+InputError nothing_to_see(double start, double duration) {
+  return InputError(fmt::format("there is nothing to see from {:g} s to {:g} s; change --start or --duration", start,
+                                start + duration));
+}
+
+}  // namespace
+
+Bake::Bake(Scene scene, const BakeOptions& options) : scene_(std::move(scene)), options_(options) {
+  check_options(options);
+  load_meshes(scene_);
+  scene_.backgrounds.clear();
+  scene_.render.clear_color = {0, 0, 0, 0};
+  scene_.render.bloom = 0.0F;  // it would be cut off at the cell's edge, and whatever plays the sheet adds its own
+  duration_ = options.duration ? *options.duration : longest_lifetime(scene_);
+  start_ = options.start.value_or(0);
+  places_ = frames();
+  if (!options.loop) return;
+
+  Scene lap = scene_;
+  for (Emitter& emitter : lap.emitters) emitter.prewarm = 0;
+  const Steadiness steady = steadiness_of(lap);
+  const double later_laps = steady.longest_family / duration_;
+  // Laps are drawn apart and laid over each other, which is true only of things that pass, and pass each other by.
+  if (!options.cross_fade && scene_.meshes.empty() && !steady.has_history && later_laps <= kMostLaps) {
+    loop_ = LoopMethod::repeated_births;
+    start_ = options.start.value_or(steady.births_from);
+    places_ += static_cast<int>(std::ceil(later_laps * frames()));
+    keep_births_between(lap, start_, start_ + duration_);
+    scene_ = std::move(lap);
+  } else {
+    loop_ = LoopMethod::cross_fade;
+    start_ = options.start.value_or(steady.full_from);
+    places_ += frames() / 2;
+  }
+}
+
+int64_t Bake::likely_pictures() const {
+  return int64_t{places_} * (1 + (options_.keep_camera ? 0 : 1) + (options_.motion_vectors ? 1 : 0));
+}
+
+std::vector<Image> Bake::draw_frames(const std::function<Image(double time)>& draw, double offset) const {
+  std::vector<Image> images;
+  for (int place = 0; place < places_; ++place) {
+    Image image = draw(time_of(place + offset));
+    if (place < frames()) {
+      images.push_back(std::move(image));
+      continue;
+    }
+    // A fade starts all on what follows the last frame. Repeated births have the older lap behind the newer.
+    const auto fade = static_cast<float>((place - frames() + offset + 1) / (places_ - frames() + 1));
+    std::vector<glm::vec4>& pixels = images[place % frames()].pixels;
+    std::ranges::transform(pixels, image.pixels, pixels.begin(), [&](glm::vec4 early, glm::vec4 late) {
+      return loop_ == LoopMethod::cross_fade ? glm::mix(late, early, fade) : early + late * (1 - early.a);
+    });
+  }
+  return images;
+}
+
+BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
+  const glm::ivec2 cell = options_.cell;
+  const float aspect = static_cast<float>(cell.x) / static_cast<float>(cell.y);
+  const SceneCamera camera(scene_);
+  std::optional<View> fitted;
+  if (!options_.keep_camera) {
+    std::vector<double> times(places_);
+    for (int place = 0; place < places_; ++place) times[place] = time_of(place);
+    fitted = fit_view(simulation, draw, times, camera.at(start_, aspect), cell);
+    if (!fitted) throw nothing_to_see(start_, duration_);
+  }
+  // A camera that moved would not come back for a loop.
+  const auto view_at = [&](double time) { return fitted.value_or(camera.at(options_.loop ? start_ : time, aspect)); };
+  const auto draw_at = [&](double time) { return draw(time, cell, view_at(time)); };
+
+  BakedSheet sheet{options_.grid, start_, duration_, loop_, view_at(start_), draw_frames(draw_at, 0), {}};
+  const auto is_blank = [](const Image& image) {
+    return std::ranges::count(image.pixels, glm::vec4(0)) == std::ssize(image.pixels);
+  };
+  if (std::ranges::all_of(sheet.frames, is_blank)) throw nothing_to_see(start_, duration_);
+  if (!options_.motion_vectors) return sheet;
+
+  const std::vector<Image> halfway = draw_frames(draw_at, 0.5);
+  const int last = frames() - 1;
+  sheet.motions.resize(frames());
+#pragma omp parallel for schedule(dynamic) num_threads(simulation.options().threads)
+  for (int frame = 0; frame <= last; ++frame) {
+    const Image* before = frame > 0 || options_.loop ? &halfway[frame > 0 ? frame - 1 : last] : nullptr;
+    sheet.motions[frame] =
+        fit_motion(sheet.frames[frame], before, frame < last || options_.loop ? &halfway[frame] : nullptr);
+  }
+  return sheet;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,85 @@
+#include "host/baking/lap.h"
+
+#include <cmath>
+
+#include "host/program/layout.h"
+
+namespace spindrift {
+namespace {
+
+constexpr double kForever = std::numeric_limits<double>::infinity();
+
+kernels::Tick last_birth(const Timetable& births) {
+  kernels::Tick before = -1;
+  kernels::Tick last = kernels::Tick{1} << 56;
+  while (last - before > 1) {
+    const kernels::Tick middle = before + (last - before) / 2;
+    (births.born_by(middle) < births.total() ? before : last) = middle;
+  }
+  return last;
+}
+
+double pattern_start(const Emitter& emitter) {
+  double start = emitter.start;
+  if (emitter.stop && std::isfinite(*emitter.stop)) start = *emitter.stop;
+  if (!emitter.rate.keys.empty() && !emitter.rate.loop) start = std::max(start, emitter.rate.keys.back().at);
+  for (const Burst& burst : emitter.bursts) start = std::max(start, burst.time);
+  return start;
+}
+
+void keep_rounds_between(Burst& burst, double start, double end) {
+  const double every = burst.every.value_or(1);
+  const double rounds = burst.repeat.value_or(burst.every ? kForever : 1);
+  const auto rounds_before = [&](double time) {
+    return std::clamp(std::ceil((time - burst.time) / every - 1e-9), 0.0, rounds);
+  };
+  const double skipped = rounds_before(start);
+  const double kept = rounds_before(end) - skipped;
+  burst.time += skipped * every;
+  burst.repeat = std::max(kept, 1.0);
+  if (kept == 0) burst.count = 0;
+}
+
+}  // namespace
+
+Steadiness steadiness_of(const Scene& scene) {
+  const Layout layout(scene);
+  const double steps_per_second = scene.simulation.steps_per_second;
+  const auto seconds = [&](kernels::Tick tick) {
+    return static_cast<double>(tick) / kernels::kTicksPerStep / steps_per_second;
+  };
+  std::optional<double> lasting_from;
+  double first_birth = kForever;
+  double passing_until = 0;
+  double births_until = 0;
+  double longest = 0;
+  for (size_t index = 0; index < scene.emitters.size(); ++index) {
+    const Timetable& births = layout.timetables[index];
+    if (scene.emitters[index].parent || births.total() == 0) continue;
+    const double family = static_cast<double>(layout.emitters[index].family_steps) / steps_per_second;
+    const double life = family < kSceneTime.high / 100 ? family : 0;  // what never dies is no reason to wait
+    longest = std::max(longest, life);
+    first_birth = std::min(first_birth, std::max(seconds(births.next_birth(-kernels::kNever)), 0.0));
+    if (births.total() >= Timetable::kEndless) {
+      lasting_from = std::max(lasting_from.value_or(0), pattern_start(scene.emitters[index]));
+    } else {
+      births_until = std::max(births_until, seconds(last_birth(births)));
+      passing_until = std::max(passing_until, seconds(last_birth(births)) + life);
+    }
+  }
+  if (first_birth == kForever) return {};
+  const double from = lasting_from ? std::max(*lasting_from, passing_until) : first_birth;
+  const bool builds_up = lasting_from || births_until > from + longest;
+  return {from, builds_up ? from + longest : from, longest, layout.has_history()};
+}
+
+void keep_births_between(Scene& scene, double start, double end) {
+  for (Emitter& emitter : scene.emitters) {
+    if (emitter.parent) continue;
+    emitter.start = std::max(emitter.start, start);
+    emitter.stop = std::max(emitter.start, std::min(emitter.stop.value_or(end), end));
+    for (Burst& burst : emitter.bursts) keep_rounds_between(burst, start, end);
+  }
+}
+
+}  // namespace spindrift

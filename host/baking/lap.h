@@ -1,0 +1,20 @@
+// When a scene is steady, and how to cut its births down to one lap of a loop.
+#pragma once
+
+#include "spindrift/scene.h"
+
+namespace spindrift {
+
+struct Steadiness {
+  double births_from = 0;     // when births have settled to their lasting pattern, and all that passes has died
+  double full_from = 0;       // when the particles of that pattern have built up too
+  double longest_family = 0;  // seconds from a birth to the death of all that descend from it
+  bool has_history = false;
+};
+/// The scene's meshes must be loaded.
+Steadiness steadiness_of(const Scene& scene);
+
+/// Leaves only the births from `start` up to, and not including, `end`. No emitter may have a prewarm.
+void keep_births_between(Scene& scene, double start, double end);
+
+}  // namespace spindrift

@@ -1,0 +1,15 @@
+// Fitting a view to what a simulation holds.
+#pragma once
+
+#include "spindrift/simulation.h"
+#include "spindrift/view.h"
+
+namespace spindrift {
+
+/// Round every live particle, by its size, and every deformed mesh. Nothing if there is neither.
+std::optional<Bounds> present_bounds(Simulation& simulation);
+
+/// Moves and zooms the orbit, without turning it, so that the bounds just fit. `view` is the one that it applies to.
+Orbit framing(const Bounds& bounds, const View& view, Orbit orbit, float aspect);
+
+}  // namespace spindrift

@@ -1,0 +1,54 @@
+// The clock of a player, and the checkpoints that let it go back in a scene with a history.
+#pragma once
+
+#include <chrono>
+#include <map>
+
+#include "spindrift/simulation.h"
+
+namespace spindrift {
+
+class Timeline {
+ public:
+  using Seconds = std::chrono::duration<double>;
+
+  /// Checkpoints are kept in the host's memory, and thinned to fit in this much of it.
+  explicit Timeline(size_t most_bytes = size_t{1} << 30) : most_bytes_(most_bytes) {}
+
+  bool playing = true;
+  double speed = 1;
+  /// At the end, playing starts again if this is set, and otherwise makes the timeline longer.
+  bool loops = false;
+  double length = 10;
+
+  double time() const { return time_; }
+  /// Throws InputError unless the time is one that a scene can name.
+  void seek(double seconds);
+  /// Pauses, and goes that many whole steps on or back.
+  void step(int64_t steps, const Scene& scene);
+  /// Tells it that real time has passed. After a stall it runs late, since catching up could only stall it again.
+  void pass(Seconds elapsed);
+
+  /// Call this with each new simulation. Checkpoints are kept if its particles move as the last one's did.
+  void adopt(Simulation& simulation);
+  /// Works for about `budget`, and returns the time to show: `time()`, which the simulation is now a short advance
+  /// from, or an earlier one if it has further to go. The clock waits until it has caught up.
+  double approach(Simulation& simulation, Seconds budget = Seconds(0.05));
+  bool is_catching_up() const { return is_catching_up_; }
+
+  std::vector<double> checkpoint_times() const;
+  size_t checkpoint_bytes() const;
+
+ private:
+  void go_to_nearest_start(Simulation& simulation, int64_t goal) const;
+  void keep_checkpoint(Simulation& simulation, int64_t step);
+
+  size_t most_bytes_;
+  double time_ = 0;
+  bool is_catching_up_ = false;
+  std::map<int64_t, Snapshot> checkpoints_;  // by step
+  int64_t spacing_ = 1;                      // steps between them
+  int64_t stride_ = 1;                       // steps between two looks at the budget
+};
+
+}  // namespace spindrift
