@@ -11,8 +11,11 @@ using namespace spindrift;
 using namespace spindrift::benchmarks;
 
 int run(int argc, char** argv) {
-  const std::map<std::string, void (*)(const Bench&)> suites{
-      {"frames", &run_frames}, {"features", &run_features}, {"deformers", &run_deformers}};
+  std::map<std::string, void (*)(const Bench&)> suites{
+      {"frames", &run_frames}, {"features", &run_features}, {"deformers", &run_deformers}, {"exports", &run_exports}};
+#if SPINDRIFT_HAS_VIEWER
+  suites.insert({{"reload", &run_reload}, {"baking", &run_baking}});
+#endif
   const std::map<std::string, DeviceKind> devices{
       {"auto", DeviceKind::automatic}, {"cpu", DeviceKind::cpu}, {"cuda", DeviceKind::cuda}};
   std::vector<std::string> chosen;

@@ -1,0 +1,53 @@
+// From the save of a scene's file, or the move of a slider, to the new picture: at 3 s, in a window's default size.
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <thread>
+
+#include "benchmarks/wall_time.h"
+#include "viewer/headless.h"
+#include "viewer/workbench.h"
+
+namespace spindrift::benchmarks {
+
+void run_reload(const Bench& bench) {
+  namespace fs = std::filesystem;
+  constexpr size_t kRounds = 3;
+  constexpr glm::ivec2 kSize(1280, 720);
+  const viewer::Headless context(bench.options.cuda_device);
+  const fs::path copy = fs::temp_directory_path() / fmt::format("spindrift-benchmark-{}", getpid());
+
+  print_heading("Reload");
+  for (const std::string& name : built_in_scenes()) {
+    FileWatch watch;
+    const fs::path original = Draft({name}, watch).file();
+    if (!fs::exists(copy))
+      fs::copy(fs::canonical(original.parent_path().parent_path()), copy, fs::copy_options::recursive);
+    const fs::path file = copy / "scenes" / original.filename();
+    Draft draft({file}, watch);
+    viewer::Workbench workbench(std::move(draft), watch, {.simulation = bench.options, .time = 3}, kSize);
+    const auto finish = [&] {
+      workbench.draw(kSize);
+      glFinish();
+    };
+    const auto catch_up = [&] {
+      do finish();
+      while (workbench.timeline.is_catching_up());
+    };
+    const double reloading = wall_milliseconds(
+        [&] {
+          std::ofstream(file, std::ios::app) << "# saved\n";
+          while (!workbench.follow_files()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+          catch_up();
+        },
+        catch_up, kRounds);
+    const double turning = wall_milliseconds(finish, [&] { workbench.orbit.turn.x += 1e-3F; }, kRounds);
+    print_row(name, workbench.statistics().census.total.alive, reloading, 0,
+              fmt::format("a picture alone {:.0f} ms; {}", turning, at_most(reloading, 200, " ms")));
+  }
+  fs::remove_all(copy);
+}
+
+}  // namespace spindrift::benchmarks
