@@ -28,6 +28,7 @@ ImGuiStyle style_at(float scale) {
   style.IndentSpacing = 10;
   style.ItemSpacing.x = 6;
   style.Colors[ImGuiCol_WindowBg] = {0.07F, 0.08F, 0.1F, 0.9F};
+  style.Colors[ImGuiCol_PopupBg].w = 1;
   style.Colors[ImGuiCol_Header] = {0.2F, 0.23F, 0.29F, 1};
   style.Colors[ImGuiCol_TextDisabled] = {0.6F, 0.62F, 0.66F, 1};
   style.ScaleAllSizes(scale);

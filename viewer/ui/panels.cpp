@@ -36,7 +36,10 @@ void show_row(std::string_view name, const std::string& value) {
   ImGui::TextUnformatted(value.c_str());
 }
 
-std::string megabytes(size_t bytes) { return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6); }
+std::string in_units(size_t bytes) {
+  return bytes < 1000000 ? fmt::format("{} kB", bytes / 1000)
+                         : fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
+}
 
 void show_counts(const Scene& scene, const Census& census) {
   constexpr size_t kMostEmitters = 12;
@@ -103,14 +106,14 @@ void show_statistics(Workbench& bench, double frames_per_second) {
   const Statistics& statistics = bench.statistics();
   const bool on_gpu = bench.simulation().options().device == DeviceKind::cuda;
   ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowBgAlpha(0.6F);
+  ImGui::SetNextWindowBgAlpha(0.4F);
   ImGui::Begin("Statistics", nullptr, kFixed | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
   ImGui::TextUnformatted(bench.simulation().device_name().c_str());
   if (ImGui::BeginTable("Figures", 2, ImGuiTableFlags_SizingFixedFit)) {
     show_counts(bench.draft().scene(), statistics.census);
-    show_row("state", megabytes(statistics.footprint.state_bytes));
-    show_row("drawing", megabytes(statistics.footprint.drawing_bytes));
-    if (bench.simulation().has_history()) show_row("checkpoints", megabytes(bench.timeline.checkpoint_bytes()));
+    show_row("state", in_units(statistics.footprint.state_bytes));
+    show_row("drawing", in_units(statistics.footprint.drawing_bytes));
+    if (bench.simulation().has_history()) show_row("checkpoints", in_units(bench.timeline.checkpoint_bytes()));
     show_row("to OpenGL", bench.renderer().is_shared() ? "by interop"
                           : on_gpu                     ? "by copy, with no interop"
                                                        : "by copy");
