@@ -69,6 +69,7 @@ class Desktop : public DrawingProgram {
     point_at(x, y);
     xdotool("click 1");
     screenshot();
+    screenshot();  // a frame for the press, and one for the release
   }
 
  private:

@@ -5,8 +5,8 @@ import sys
 from typing import Any
 
 import numpy as np
-from plyfile import PlyData  # type: ignore
-from pxr import Usd, UsdGeom  # type: ignore
+from plyfile import PlyData  # type: ignore[import, unused-ignore]
+from pxr import Usd, UsdGeom  # type: ignore[import, unused-ignore]
 
 
 def flat(values: Any) -> list[float]:

@@ -120,6 +120,28 @@ TEST_F(Window, ASliderActsAtOnceAndItsChangeIsCopiedAndNeverWritten) {
   EXPECT_TRUE(comes_true([&] { return files.read("viewer.log").ends_with("the edits were " + options + "\n"); }));
 }
 
+TEST_F(Window, AColourPickerActsAtOnceAndEscapeClosesItAndNotTheWindow) {
+  OPEN("--size 800x480 --paused --time 5");
+  click(600, kFirstGroupY + 2 * kRow);  // render
+  click(781, kFirstGroupY + 3 * kRow);  // the swatch of clear_color
+  click(650, kFirstGroupY + 5 * kRow);
+  const glm::vec4 ground = screenshot().at(0, 0);
+  EXPECT_GT(ground.r, 2 * ground.b + 0.1);
+  const Image open = screenshot(true);
+  xdotool("key Escape");
+  screenshot();
+  EXPECT_NE(screenshot(true).at(700, 250), open.at(700, 250));
+}
+
+TEST_F(Window, ADragOrbitsAndHomeGoesBack) {
+  OPEN("--size 800x480 --paused");
+  point_at(300, 300);
+  xdotool("mousedown 1 mousemove 140 300 mouseup 1");
+  EXPECT_NEAR(green().centre.x, kMiddle - 100 * std::cos(1), 0.5) << "a third of the height is a radian";
+  xdotool("key Home");
+  expect_dot_at_its_time();
+}
+
 TEST_F(Window, AGoodSaveKeepsTheTimeAndTheCameraAndABadOneShowsItsError) {
   OPEN("--size 800x480 --paused --time 5");
   point_at(300, 300);

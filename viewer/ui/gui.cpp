@@ -83,6 +83,7 @@ void Gui::begin_frame(Input& input) {
     io.KeysDown[press.key] = true;
     io.KeyCtrl |= press.control;
   }
+  io.KeysDown[GLFW_KEY_TAB] &= io.WantTextInput;  // it moves between fields, but must not enter one
   ImGui::NewFrame();
   if (io.WantTextInput) input.presses.clear();
   if (io.WantCaptureMouse || ImGui::IsAnyItemActive()) {
