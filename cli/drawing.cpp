@@ -4,7 +4,6 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "viewer/headless.h"
 
 namespace spindrift::cli {
 
@@ -22,26 +21,19 @@ void announce_copying(const Simulation& simulation, const viewer::Renderer& rend
 }
 
 std::function<void(double)> make_painter(const Arguments& arguments, Simulation& simulation) {
-  struct Studio {
-    Studio(Simulation& subject, const viewer::RenderOptions& options)
-        : context(subject.options().cuda_device), renderer(subject, options) {}
-
-    viewer::Headless context;
-    viewer::Renderer renderer;
-  };
   const glm::ivec2 size = arguments.picture_size();
-  const auto studio = std::make_shared<Studio>(simulation, render_options(arguments));
-  announce_copying(simulation, studio->renderer);
-  return [studio, size](double time) {
-    studio->renderer.draw(time, size);
-    glFinish();
+  const auto renderer = std::make_shared<viewer::Renderer>(simulation, render_options(arguments));
+  announce_copying(simulation, *renderer);
+  return [renderer, size](double time) {
+    renderer->draw(time, size);
+    renderer->develop();
   };
 }
 
 Graphics probe_graphics(const Options& options) {
   const viewer::Headless context(options.cuda_device);
   Simulation simulation({}, options);
-  const viewer::SharedBuffer buffer(simulation, true);
+  const viewer::SharedBuffer buffer(simulation, true, GL_MAP_WRITE_BIT);
   const bool on_gpu = simulation.options().device == DeviceKind::cuda;
   return {viewer::gl_renderer(), buffer.is_shared(), on_gpu ? buffer.refusal() : "the simulation is on the CPU"};
 }

@@ -5,18 +5,12 @@
 
 namespace spindrift::viewer {
 
-/// Every level of every sheet in one texture, so that one draw reaches them all. shaders/atlas.glsl reads it.
+/// Sheets in OpenGL's memory, for shaders/atlas.glsl.
 class Atlas {
  public:
-  /// Where a sheet's levels are listed, and its grid. It is laid out as the shader's.
-  struct Entry {
-    int first_level;
-    int last_level;
-    int columns;
-    int last_cell;
-  };
+  using Entry = SheetAtlas::Entry;
 
-  explicit Atlas(std::span<const Sheet> sheets);
+  explicit Atlas(const SheetAtlas& sheets);
 
   const Entry& entry(size_t sheet) const { return entries_[sheet]; }
   void bind() const;

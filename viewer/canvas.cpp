@@ -2,12 +2,16 @@
 
 namespace spindrift::viewer {
 
-Canvas::Canvas() : program_(make_program({"whole_picture.glsl", "present.glsl"})), no_vertices_(make_vertex_array()) {}
+Canvas::Canvas(Simulation& simulation, bool try_interop, bool has_depth)
+    : has_depth_(has_depth), no_vertices_(make_vertex_array()), planes_(simulation, try_interop, GL_MAP_READ_BIT) {}
 
 void Canvas::begin(glm::ivec2 size, glm::vec4 clear_color) {
   if (size != size_) {
     light_ = make_texture(GL_TEXTURE_2D, GL_RGBA32F, size);
     framebuffer_ = make_framebuffer(light_);
+    if (has_depth_) depth_ = make_texture(GL_TEXTURE_2D, GL_DEPTH_COMPONENT32F, size);
+    glNamedFramebufferTexture(framebuffer_, GL_DEPTH_ATTACHMENT, depth_, 0);
+    distances_ = {};
     size_ = size;
   }
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
@@ -18,33 +22,39 @@ void Canvas::begin(glm::ivec2 size, glm::vec4 clear_color) {
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
-void Canvas::present(GLuint framebuffer, bool for_file) const {
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+void Canvas::measure_meshes() {
+  if (measure_ == 0) measure_ = make_program({"camera.glsl", "whole_picture.glsl", "distances.glsl"});
+  if (distances_ == 0) {
+    distances_ = make_texture(GL_TEXTURE_2D, GL_RGBA32F, size_);
+    distances_framebuffer_ = make_framebuffer(distances_);
+  }
+  glBindFramebuffer(GL_FRAMEBUFFER, distances_framebuffer_);
   glDisable(GL_BLEND);
-  glUseProgram(program_);
-  glUniform1i(0, for_file ? 1 : 0);
-  glBindTextureUnit(0, light_);
+  glUseProgram(measure_);
   glBindVertexArray(no_vertices_);
   glDrawArrays(GL_TRIANGLES, 0, 3);
-}
-
-void Canvas::show_in_window() const { present(0, false); }
-
-Image Canvas::image() const {
-  Image image{size_.x, size_.y, std::vector<glm::vec4>(static_cast<size_t>(size_.x) * size_.y)};
+  glEnable(GL_BLEND);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-  for (int y = 0; y < size_.y; ++y) glReadPixels(0, size_.y - 1 - y, size_.x, 1, GL_RGBA, GL_FLOAT, &image.at(0, y));
-  return image;
+  glBindTextureUnit(4, distances_);
 }
 
-Picture Canvas::picture() const {
-  const GlObject levels = make_texture(GL_TEXTURE_2D, GL_RGBA8, size_);
-  const GlObject framebuffer = make_framebuffer(levels);
-  present(framebuffer, true);
-  Picture picture{size_.x, size_.y, std::vector<Picture::Pixel>(static_cast<size_t>(size_.x) * size_.y)};
-  glReadPixels(0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels.data());
-  check_gl("read the picture back");
-  return picture;
+void Canvas::lend(bool with_distances, const std::function<void(const Underlay&)>& use) {
+  const size_t pixels = static_cast<size_t>(size_.x) * size_.y;
+  planes_.reserve((with_distances ? 2 : 1) * pixels * sizeof(glm::vec4));
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, planes_.buffer());
+  const auto read = [&](GLuint framebuffer, size_t first_pixel) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+    glReadPixels(0, 0, size_.x, size_.y, GL_RGBA, GL_FLOAT, reinterpret_cast<void*>(first_pixel * sizeof(glm::vec4)));
+  };
+  read(framebuffer_, 0);
+  if (with_distances) read(distances_framebuffer_, pixels);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  check_gl("draw the scene");
+  planes_.lend([&](std::span<std::byte> memory) {
+    const auto* light = reinterpret_cast<const glm::vec4*>(memory.data());
+    use({light, with_distances ? light + pixels : nullptr, !planes_.is_shared()});
+  });
 }
 
 }  // namespace spindrift::viewer

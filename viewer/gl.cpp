@@ -11,11 +11,18 @@
 namespace spindrift::viewer {
 namespace {
 
-std::string_view shader_source(std::string_view file) {
+std::string shader_source(std::string_view file) {
   static const std::map<std::string_view, std::string_view> sources{
 #include "shaders.inc"
   };
-  return sources.at(file);
+  std::string source(sources.at(file));
+  constexpr std::string_view kInclude = "#include \"";
+  for (size_t start = source.find(kInclude); start != std::string::npos; start = source.find(kInclude)) {
+    const size_t name = start + kInclude.size();
+    const size_t end = source.find('"', name);
+    source.replace(start, end + 1 - start, shader_source(source.substr(name, end - name)));
+  }
+  return source;
 }
 
 GlObject link(std::initializer_list<std::pair<GLenum, const char*>> stages,
@@ -59,14 +66,18 @@ GlObject make_buffer(size_t bytes, const void* contents, GLbitfield flags) {
   return buffer;
 }
 
-GlObject make_texture(GLenum target, GLenum format, glm::ivec2 size, int levels) {
+GlObject name_texture(GLenum target) {
   GLuint name = 0;
   glCreateTextures(target, 1, &name);
-  GlObject texture(name, [](GLuint owned) { glDeleteTextures(1, &owned); });
+  return {name, [](GLuint owned) { glDeleteTextures(1, &owned); }};
+}
+
+GlObject make_texture(GLenum target, GLenum format, glm::ivec2 size, int levels) {
+  GlObject texture = name_texture(target);
   if (target == GL_TEXTURE_2D_MULTISAMPLE) {
-    glTextureStorage2DMultisample(name, levels, format, size.x, size.y, GL_TRUE);
+    glTextureStorage2DMultisample(texture, levels, format, size.x, size.y, GL_TRUE);
   } else {
-    glTextureStorage2D(name, levels, format, size.x, size.y);
+    glTextureStorage2D(texture, levels, format, size.x, size.y);
   }
   check_gl(fmt::format("allocate an image of {} by {}", size.x, size.y));
   return texture;
@@ -96,6 +107,8 @@ void check_gl(std::string_view action) {
   if (error == GL_OUT_OF_MEMORY) throw InputError(fmt::format("{} has too little memory to {}", gl_renderer(), action));
   if (error != GL_NO_ERROR) throw std::runtime_error(fmt::format("OpenGL could not {}: error {:#x}", action, error));
 }
+
+bool has_gl_context() { return glGetString != nullptr && glGetString(GL_RENDERER) != nullptr; }
 
 std::string gl_renderer() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 

@@ -40,17 +40,21 @@ template <class T>
 GlObject make_buffer(std::span<const T> values) {
   return make_buffer(values.size_bytes(), values.data());
 }
+/// It has no storage yet.
+GlObject name_texture(GLenum target);
 /// For a multisampled target, `levels` is the samples in a pixel.
 GlObject make_texture(GLenum target, GLenum format, glm::ivec2 size, int levels = 1);
 GlObject make_framebuffer(GLuint color_texture);
 GlObject make_vertex_array();
 
 /// Joins files of viewer/shaders, in order, and compiles them once with VERTEX defined and once with FRAGMENT.
+/// They may #include each other, and those of kernels/drawing.
 GlObject make_program(std::initializer_list<std::string_view> files, const std::vector<std::string_view>& macros = {});
 GlObject make_compute_program(std::string_view file);
 
 /// Throws if OpenGL has reported an error since the last call.
 void check_gl(std::string_view action);
+bool has_gl_context();
 std::string gl_renderer();
 int64_t gl_limit(GLenum name);
 

@@ -12,7 +12,7 @@ class MeshCanvas {
 
   /// Makes this the target of drawing, and clears it.
   void begin(glm::ivec2 size);
-  /// Lays what was drawn over `picture`, which becomes the target, and binds the depths for shaders/occlusion.glsl.
+  /// Lays what was drawn over `picture`, which becomes the target, and binds the depths for shaders/distances.glsl.
   void finish(GLuint picture) const;
 
  private:

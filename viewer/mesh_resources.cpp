@@ -1,5 +1,7 @@
 #include "viewer/mesh_resources.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "viewer/textures.h"
@@ -43,9 +45,12 @@ const MeshResources::Pixels* MeshResources::pixels(const std::optional<Texture>&
     if (!image) return std::nullopt;
     const bool translucent = std::ranges::any_of(image->pixels, [](glm::vec4 pixel) { return pixel.a < 1; });
     if (!book) return Pixels{upload_image(*image), std::nullopt, translucent};
-    return Pixels{{}, Atlas(std::array{cut_sheet(*image, book->columns, book->rows)}), translucent};
+    return Pixels{{}, Atlas(pack_sheets(std::array{cut_sheet(*image, *book)})), translucent};
   };
-  const auto& made = made_once(pixels_, {texture->identity, book ? book->columns : 0, book ? book->rows : 0}, upload);
+  const std::string cut = !book ? ""
+                                : fmt::format("{}x{} {} {}", book->columns, book->rows, book->motion_scale.value_or(0),
+                                              book->motion_vectors.value_or("").string());
+  const auto& made = made_once(pixels_, {texture->identity, cut}, upload);
   return made ? &*made : nullptr;
 }
 

@@ -31,7 +31,7 @@ class MeshResources {
   };
 
   std::map<const Geometry*, Buffers> buffers_;
-  std::map<std::tuple<std::string, int, int>, std::optional<Pixels>> pixels_;
+  std::map<std::pair<std::string, std::string>, std::optional<Pixels>> pixels_;
   std::map<std::array<Wrap, 2>, GlObject> samplers_;
   std::map<std::pair<std::string_view, std::vector<std::string_view>>, GlObject> programs_;
 };

@@ -4,7 +4,6 @@
 
 #include "spindrift/animation.h"
 #include "spindrift/color.h"
-#include "viewer/sprites.h"
 
 namespace spindrift::viewer {
 namespace {
@@ -24,6 +23,20 @@ void attach_batch_number(GLuint vertex_array, GLuint commands, int batch_size) {
   glVertexArrayAttribIFormat(vertex_array, kLocation, 1, GL_INT, offsetof(Command, batch));
   glVertexArrayVertexBuffer(vertex_array, kLocation, commands, 0, sizeof(Command));
   glVertexArrayBindingDivisor(vertex_array, kLocation, batch_size);
+}
+
+/// Calls `draw_batches` with a number of batches once they are bound, more than once if they are more than one
+/// binding may hold.
+void for_each_piece(GLuint records, const FrameLayout& layout, const DrawGroup& group, auto draw_batches) {
+  const auto batch_bytes = static_cast<int64_t>(layout.batch_bytes());
+  const int64_t most = std::min<int64_t>(gl_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), 1 << 30) / batch_bytes;
+  glUniform3i(0, layout.header_words, layout.batch_size, static_cast<int>(batch_bytes / 4));
+  for (int64_t done = 0; done < group.batches; done += most) {
+    const int64_t batches = std::min(most, group.batches - done);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, records, (group.first_batch + done) * batch_bytes,
+                      batches * batch_bytes);
+    draw_batches(static_cast<int>(batches));
+  }
 }
 
 void apply(const MeshLook& look, SurfaceBlock& block) {

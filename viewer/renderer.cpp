@@ -1,60 +1,66 @@
 #include "viewer/renderer.h"
 
-#include "spindrift/color.h"
-
 namespace spindrift::viewer {
 namespace {
 
-/// As in shaders/camera.glsl.
-struct alignas(16) CameraBlock {
-  glm::mat4 world_to_eye;
-  glm::mat4 projection;
-  glm::vec2 viewport;
-};
+bool needs_gl(const Scene& scene, SpritePath path) {
+  return path == SpritePath::gl || scene.draws_meshes() || !scene.backgrounds.empty();
+}
+
+bool mentions(std::string_view name, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [name](std::string_view word) { return name.find(word) != std::string::npos; });
+}
+
+/// Raster hardware wins where there is some, until there are so many sprites that they must be small or hide each
+/// other.
+SpritePath faster_path(const Simulation& simulation, const std::optional<std::string>& gl_name) {
+  if (!gl_name || mentions(*gl_name, {"llvmpipe", "softpipe", "SwiftShader"})) return SpritePath::compute;
+  if (simulation.options().device == DeviceKind::cpu) return SpritePath::gl;
+  constexpr int64_t kManySprites = 1 << 20;
+  const FrameLayout& layout = simulation.frame_layout();
+  const bool is_desktop_card = mentions(*gl_name, {"GeForce", "RTX", "Quadro", "TITAN"});
+  return is_desktop_card && layout.sprites.batches * layout.batch_size < kManySprites ? SpritePath::gl
+                                                                                      : SpritePath::compute;
+}
 
 }  // namespace
 
 Renderer::Renderer(Simulation& simulation, const RenderOptions& options)
     : simulation_(simulation),
-      camera_(simulation.scene()),
-      sprites_(simulation.scene(), simulation.frame_layout()),
-      frames_(simulation, options.try_interop),
-      backgrounds_(simulation.scene()),
-      camera_block_(make_buffer(sizeof(CameraBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
-  const Scene& scene = simulation.scene();
-  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), frames_.buffer(), options.notify);
-}
-
-std::vector<SharedBuffer::Run> Renderer::changes_at(double time) const {
-  std::vector<SharedBuffer::Run> changes{{0, simulation_.frame_layout().record_bytes}};
-  for (const DeformedMesh& place : simulation_.frame_layout().meshes) {
-    if (last_time_ && !moves_between(simulation_.scene().meshes[place.mesh], *last_time_, time)) continue;
-    changes.push_back({place.first_byte, place.bytes()});
-  }
-  return changes;
+      own_context_(needs_gl(simulation.scene(), options.sprites) && !has_gl_context()
+                       ? std::make_unique<Headless>(simulation.options().cuda_device)
+                       : nullptr),
+      gl_name_(has_gl_context() ? std::optional(gl_renderer()) : std::nullopt),
+      sprite_path_(options.sprites == SpritePath::automatic ? faster_path(simulation, gl_name_) : options.sprites),
+      painter_(simulation, sprite_path_ == SpritePath::gl ? Painter::Sprites::listed : Painter::Sprites::rasterised) {
+  if (!gl_name_) return;
+  const SharedBuffer trial(simulation, options.try_interop, GL_MAP_WRITE_BIT);
+  is_shared_ = trial.is_shared();
+  refusal_ = trial.refusal();
+  if (needs_gl(simulation.scene(), sprite_path_))
+    stage_.emplace(simulation, painter_, sprite_path_ == SpritePath::gl, is_shared_, options.notify);
 }
 
 void Renderer::draw(double time, glm::ivec2 size, const Orbit& orbit) {
-  draw(time, size, orbit.apply(camera_.at(time, static_cast<float>(size.x) / static_cast<float>(size.y))));
+  if (!camera_) camera_.emplace(simulation_.scene());
+  draw(time, size, orbit.apply(camera_->at(time, static_cast<float>(size.x) / static_cast<float>(size.y))));
 }
 
 void Renderer::draw(double time, glm::ivec2 size, const View& view) {
-  const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
   view_ = view;
-  frames_.fill(changes_at(time), [&](std::span<std::byte> memory) {
-    simulation_.advance_to(time, {memory, view_.eye, view_.forward(), last_time_});
-  });
-  last_time_ = time;
+  size_ = size;
+  painter_.begin(time, view, size);
+  stage_ ? stage_->draw(time, view, size) : painter_.finish();
+}
 
-  const CameraBlock camera{view_.world_to_eye(), view_.projection(aspect), size};
-  glNamedBufferSubData(camera_block_, 0, sizeof(camera), &camera);
-  glBindBufferBase(GL_UNIFORM_BUFFER, 0, camera_block_);
-  const glm::vec4 ground = to_linear(simulation_.scene().render.clear_color);
-  canvas_.begin(size, {vec3(ground) * ground.a, ground.a});
-  backgrounds_.draw(time);
-  if (meshes_) meshes_->draw(time, view_, size, canvas_.framebuffer());
-  sprites_.draw(frames_.buffer());
-  check_gl("draw the scene");
+void Renderer::show_in_window() {
+  if (!screen_) screen_.emplace(simulation_, is_shared_);
+  screen_->show(painter_.screen_pixels(), size_);
+}
+
+void Renderer::develop() {
+  painter_.screen_pixels();
+  simulation_.wait();
 }
 
 }  // namespace spindrift::viewer

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "spindrift/view.h"
-#include "viewer/backgrounds.h"
-#include "viewer/canvas.h"
-#include "viewer/meshes.h"
-#include "viewer/shared_buffer.h"
-#include "viewer/sprites.h"
+#include "viewer/headless.h"
+#include "viewer/screen.h"
+#include "viewer/stage.h"
 
 namespace spindrift::viewer {
 
@@ -18,7 +15,8 @@ struct RenderOptions {
   Notify notify = [](const std::string&) {};
 };
 
-/// Draws a simulation in the current OpenGL context. A window and a file get the same picture from it.
+/// Draws a simulation. A window and a file get the same picture from it. It uses the current OpenGL context, and
+/// with none it opens its own, if there is anything for OpenGL to draw.
 class Renderer {
  public:
   explicit Renderer(Simulation& simulation, const RenderOptions& options = {});
@@ -28,30 +26,33 @@ class Renderer {
   void draw(double time, glm::ivec2 size, const View& view);
 
   // The last picture.
-  void show_in_window() { canvas_.show_in_window(); }
-  Picture picture() { return canvas_.picture(); }
-  Image image() { return canvas_.image(); }
+  void show_in_window();
+  Picture picture(bool keeps_alpha = true) { return painter_.picture(keeps_alpha); }
+  Image image() { return painter_.image(); }
+  /// Makes its levels as for a window, and waits for them.
+  void develop();
   const View& view() const { return view_; }
 
-  bool is_shared() const { return frames_.is_shared(); }
+  /// OpenGL's name for itself, if it is in use.
+  const std::optional<std::string>& gl_name() const { return gl_name_; }
+  bool is_shared() const { return is_shared_; }
   /// Why CUDA would not share memory with OpenGL, if it was asked.
-  const std::string& refusal() const { return frames_.refusal(); }
-  SpritePath sprite_path() const { return SpritePath::gl; }
+  const std::string& refusal() const { return refusal_; }
+  SpritePath sprite_path() const { return sprite_path_; }
 
  private:
-  /// The parts of the frame at `time` that may differ from the last one.
-  std::vector<SharedBuffer::Run> changes_at(double time) const;
-
   Simulation& simulation_;
-  SceneCamera camera_;
-  Sprites sprites_;
-  SharedBuffer frames_;
-  Backgrounds backgrounds_;
-  std::optional<Meshes> meshes_;
-  GlObject camera_block_;
-  Canvas canvas_;
+  std::optional<SceneCamera> camera_;  // fitting it runs the scene, so that waits until it is needed
+  std::unique_ptr<Headless> own_context_;
+  std::optional<std::string> gl_name_;
+  SpritePath sprite_path_;
+  bool is_shared_ = false;
+  std::string refusal_;
+  Painter painter_;
+  std::optional<Stage> stage_;
+  std::optional<Screen> screen_;
   View view_;
-  std::optional<double> last_time_;
+  glm::ivec2 size_{0};
 };
 
 }  // namespace spindrift::viewer

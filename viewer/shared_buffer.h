@@ -9,35 +9,44 @@ struct cudaGraphicsResource;
 
 namespace spindrift::viewer {
 
-/// The OpenGL buffer that a simulation writes its frames to. CUDA writes straight into it where the two
-/// can share memory, and otherwise each frame is copied.
+/// An OpenGL buffer that a simulation's device reads or writes. CUDA works straight on it where the two can share
+/// memory, and otherwise it is copied.
 class SharedBuffer {
  public:
   struct Run {
     size_t first_byte;
     size_t bytes;
   };
-  using Write = std::function<void(std::span<std::byte>)>;
+  using Use = std::function<void(std::span<std::byte>)>;
 
-  SharedBuffer(Simulation& simulation, bool try_interop);
-  SharedBuffer(const SharedBuffer&) = delete;
-  SharedBuffer& operator=(const SharedBuffer&) = delete;
-  ~SharedBuffer();
+  /// `access` is the device's: GL_MAP_READ_BIT or GL_MAP_WRITE_BIT.
+  SharedBuffer(Simulation& simulation, bool try_interop, GLbitfield access, size_t bytes = 0);
 
   GLuint buffer() const { return buffer_; }
   bool is_shared() const { return resource_ != nullptr; }
   /// Why CUDA would not share, if it was asked.
   const std::string& refusal() const { return refusal_; }
 
-  /// Calls `write` with memory on the simulation's device. The buffer then holds what it wrote in `changes`.
-  void fill(const std::vector<Run>& changes, const Write& write);
+  /// If it grows it is another buffer, and empty.
+  void reserve(size_t bytes);
+  /// From the device's memory, to the start of the buffer.
+  void copy_in(std::span<const std::byte> contents);
+  /// Calls `write` with memory for a frame on the device. The buffer then holds what it wrote in `changes`.
+  void fill(const std::vector<Run>& changes, const Use& write);
+  /// Calls `use` with the buffer's contents: on the device if it is shared, and otherwise on the host.
+  void lend(const Use& use);
 
  private:
-  void fill_by_copy(const std::vector<Run>& changes, const Write& write);
+  void allocate(size_t bytes);
+  void download(std::span<const std::byte> contents, size_t first_byte);
+  void map_on_host(Run run, GLbitfield access, const Use& use);
 
   Simulation& simulation_;
+  bool try_interop_;
+  GLbitfield access_;
+  size_t bytes_ = 0;
   GlObject buffer_;
-  cudaGraphicsResource* resource_ = nullptr;
+  std::shared_ptr<cudaGraphicsResource> resource_;
   std::string refusal_;
 };
 

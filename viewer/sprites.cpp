@@ -1,76 +1,61 @@
 #include "viewer/sprites.h"
 
-#include "spindrift/color.h"
-
 namespace spindrift::viewer {
 namespace {
 
-/// As in shaders/sprite.glsl.
-struct Material {
-  glm::vec4 peak_color;
-  glm::vec3 color_add;
-  float aspect;
-  Atlas::Entry sheet;
-  int frames_played;
-  int blend;
-  int align;
-  float stretch;
-};
+constexpr int kSpritesInInstance = 256;
 
-/// Two triangles for each slot of a batch. Each batch is an instance.
-GlObject make_corners(int slots) {
+/// Two triangles for each sprite of an instance.
+GlObject make_corners() {
   std::vector<uint16_t> indices;
-  for (int slot = 0; slot < slots; ++slot) {
-    for (const int corner : {0, 1, 2, 2, 1, 3}) indices.push_back(4 * slot + corner);
+  for (int sprite = 0; sprite < kSpritesInInstance; ++sprite) {
+    for (const int corner : {0, 1, 2, 2, 1, 3}) indices.push_back(4 * sprite + corner);
   }
   return make_buffer<uint16_t>(indices);
 }
 
 }  // namespace
 
-void for_each_piece(GLuint records, const FrameLayout& layout, const DrawGroup& group,
-                    const std::function<void(int batches)>& draw_batches) {
-  const auto batch_bytes = static_cast<int64_t>(layout.batch_bytes());
-  const int64_t most = std::min<int64_t>(gl_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), 1 << 30) / batch_bytes;
-  glUniform3i(0, layout.header_words, layout.batch_size, static_cast<int>(batch_bytes / 4));
-  for (int64_t done = 0; done < group.batches; done += most) {
-    const int64_t batches = std::min(most, group.batches - done);
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, records, (group.first_batch + done) * batch_bytes,
-                      batches * batch_bytes);
-    draw_batches(static_cast<int>(batches));
-  }
-}
-
-Sprites::Sprites(const Scene& scene, const FrameLayout& layout) : Sprites(scene, layout, load_sprite_sheets(scene)) {}
-
-Sprites::Sprites(const Scene& scene, const FrameLayout& layout, const SpriteSheets& sheets)
-    : layout_(layout),
-      atlas_(sheets.sheets),
-      program_(make_program({"camera.glsl", "records.glsl", "atlas.glsl", "occlusion.glsl", "sprite.glsl"},
-                            {scene.draws_meshes() ? "BEHIND_MESHES" : "UNHIDDEN"})),
-      corners_(make_corners(layout.batch_size)),
+Sprites::Sprites(Simulation& simulation, const SpriteTables& tables, bool try_interop)
+    : has_spheres_(tables.has_spheres),
+      sprites_(simulation, try_interop, GL_MAP_WRITE_BIT),
+      atlas_(tables.atlas),
+      program_(make_program({"camera.glsl", "atlas.glsl", "sprite.glsl"},
+                            {"TRAITS " + std::to_string(tables.traits), has_spheres_ ? "SPHERES" : "NO_SPHERES",
+                             simulation.scene().draws_meshes() ? "BEHIND_MESHES" : "UNHIDDEN"})),
+      materials_(make_buffer(tables.materials)),
+      corners_(make_corners()),
       vertex_array_(make_vertex_array()) {
   glVertexArrayElementBuffer(vertex_array_, corners_);
-  std::vector<Material> materials;
-  for (size_t index = 0; index < scene.emitters.size(); ++index) {
-    const Emitter& emitter = scene.emitters[index];
-    const size_t sheet = sheets.of_emitter[index];
-    materials.push_back({peak_color(emitter) * glm::vec4(vec3(emitter.intensity), 1),
-                         vec3(to_linear(emitter.color_add)) * emitter.intensity, sheets.sheets[sheet].aspect,
-                         atlas_.entry(sheet), emitter.flipbook.value_or(Flipbook{}).length(),
-                         static_cast<int>(emitter.blend), static_cast<int>(emitter.align), emitter.stretch});
-  }
-  materials_ = make_buffer<Material>(materials);
 }
 
-void Sprites::draw(GLuint records) const {
+void Sprites::draw(const SpriteList& list) {
+  if (list.sprites.empty()) return;
+  sprites_.copy_in(list.sprites);
+  if (lighting_ == 0) lighting_ = make_buffer(list.lighting.size(), nullptr, GL_DYNAMIC_STORAGE_BIT);
+  glNamedBufferSubData(lighting_, 0, std::ssize(list.lighting), list.lighting.data());
   glUseProgram(program_);
   glBindVertexArray(vertex_array_);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, materials_);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 2, lighting_);
   atlas_.bind();
-  for_each_piece(records, layout_, layout_.sprites, [this](int batches) {
-    glDrawElementsInstanced(GL_TRIANGLES, 6 * layout_.batch_size, GL_UNSIGNED_SHORT, nullptr, batches);
-  });
+  if (has_spheres_) {
+    glDepthMask(GL_TRUE);
+    glClearDepth(1);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glDepthFunc(GL_LEQUAL);
+    glEnable(GL_DEPTH_TEST);
+  }
+  constexpr int64_t kPieceBytes = int64_t{1} << 27;  // the least that OpenGL allows in one binding
+  for (int64_t done = 0; done < std::ssize(list.sprites); done += kPieceBytes) {
+    const int64_t bytes = std::min(kPieceBytes, std::ssize(list.sprites) - done);
+    const auto count = static_cast<int>(bytes / SpriteList::kSpriteBytes);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, sprites_.buffer(), done, bytes);
+    glUniform2i(0, kSpritesInInstance, count);
+    glDrawElementsInstanced(GL_TRIANGLES, 6 * kSpritesInInstance, GL_UNSIGNED_SHORT, nullptr,
+                            (count + kSpritesInInstance - 1) / kSpritesInInstance);
+  }
+  glDisable(GL_DEPTH_TEST);
 }
 
 }  // namespace spindrift::viewer

@@ -1,5 +1,9 @@
 #include "spindrift/image.h"
 
+#include <IexBaseExc.h>
+#include <ImfRgbaFile.h>
+#include <ImfStdIO.h>
+#include <ImfVersion.h>
 #include <fmt/format.h>
 
 #include <memory>
@@ -66,22 +70,49 @@ glm::vec4 from_levels(const uint16_t* levels, ImageContent content, const std::v
   return {content == ImageContent::color ? light * stored.a : light, stored.a};
 }
 
+void require_within_limits(int64_t width, int64_t height, std::string_view name) {
+  if (std::max(width, height) <= Image::kMaxSide && 1.0 * width * height <= kMaxPixels) return;
+  throw InputError(fmt::format("{}: {} by {} pixels is past the limit of {} a side and 8192² in all; scale it down",
+                               name, width, height, Image::kMaxSide));
+}
+
+/// An EXR is linear and premultiplied already.
+Image decode_exr(std::string_view bytes, std::string_view name, ImageContent content) try {
+  Imf::StdISStream stream;
+  stream.str(std::string(bytes));
+  Imf::RgbaInputFile decoder(stream);
+  const Imath::Box2i window = decoder.dataWindow();
+  require_within_limits(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1, name);
+  if (decoder.channels() == 0) throw InputError(fmt::format("{}: it has no R, G, B or Y channel", name));
+  Image image{window.size().x + 1, window.size().y + 1, {}};
+  std::vector<Imf::Rgba> halves(static_cast<size_t>(image.width) * image.height);
+  decoder.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), window), 1, image.width);
+  decoder.readPixels(window.min.y, window.max.y);
+  const auto finite = [](float value, float most) { return value > 0 ? std::min(value, most) : 0; };
+  image.pixels.reserve(halves.size());
+  for (const Imf::Rgba& pixel : halves) {
+    image.pixels.emplace_back(finite(pixel.r, HALF_MAX), finite(pixel.g, HALF_MAX), finite(pixel.b, HALF_MAX),
+                              content == ImageContent::opaque_color ? 1 : finite(pixel.a, 1));
+  }
+  return image;
+} catch (const Iex::BaseExc& error) {
+  throw InputError(fmt::format("{}: the image cannot be decoded: {}", name, error.what()));
+}
+
 }  // namespace
 
 Image decode_image(std::string_view bytes, std::string_view name, ImageContent content) {
+  if (bytes.size() >= 4 && Imf::isImfMagic(bytes.data())) return decode_exr(bytes, name, content);
   const auto refuse = [&](std::string_view why) { return InputError(fmt::format("{}: {}", name, why)); };
   const auto* start = reinterpret_cast<const stbi_uc*>(bytes.data());
   const auto size = static_cast<int>(bytes.size());
   Image image;
   if (stbi_info_from_memory(start, size, &image.width, &image.height, nullptr) == 0 || image.width == 0 ||
       image.height == 0) {
-    throw refuse(fmt::format("not a PNG, JPEG, TGA, BMP or HDR image of at most {} pixels a side", Image::kMaxSide));
+    throw refuse(
+        fmt::format("not a PNG, JPEG, TGA, BMP, HDR or EXR image of at most {} pixels a side", Image::kMaxSide));
   }
-  if (std::max(image.width, std::abs(image.height)) > Image::kMaxSide ||
-      1.0 * image.width * std::abs(image.height) > kMaxPixels) {
-    throw refuse(fmt::format("{} by {} pixels is past the limit of {} a side and 8192² in all; scale it down",
-                             image.width, image.height, Image::kMaxSide));
-  }
+  require_within_limits(image.width, std::abs(image.height), name);
 
   const stbi_io_callbacks callbacks{&Feed::read, &Feed::skip, &Feed::at_end};
   Feed feed{bytes};

@@ -52,9 +52,22 @@ Image with_cells_of(const Image& image, glm::ivec2 grid, glm::ivec2 cell) {
   return resized;
 }
 
-Sheet load_sheet(const Emitter& emitter) {
+void add_motion(const Flipbook& book, Sheet& sheet) {
+  if (!book.motion_vectors) return;
+  Image vectors = load_image(*book.motion_vectors, ImageContent::data);
+  require_pixel_for_each_cell(vectors, sheet.columns, sheet.rows);
+  for (glm::vec4& texel : vectors.pixels) texel = {2 * texel.r - 1, 1 - 2 * texel.g, 0, 0};
+  const glm::ivec2 grid(sheet.columns, sheet.rows);
+  for (const Image& level : sheet.levels) {
+    const Image& finer = sheet.motion.empty() ? vectors : sheet.motion.back();
+    const glm::ivec2 size(std::min(finer.width, level.width), std::min(finer.height, level.height));
+    sheet.motion.push_back(with_cells_of(finer, grid, size / grid));
+  }
+  sheet.motion_scale = book.motion_scale.value_or(0);
+}
+
+Sheet load_sheet(const Emitter& emitter, const Flipbook& book) {
   if (!emitter.image) return cut_sheet(disc_image(emitter.blend != Blend::opaque), 1, 1);
-  const Flipbook book = emitter.flipbook.value_or(Flipbook{});
   const bool premultiplied = emitter.blend == Blend::premultiplied;
   return cut_sheet(load_image(*emitter.image, premultiplied ? ImageContent::premultiplied_color : ImageContent::color),
                    book.columns, book.rows);
@@ -81,6 +94,12 @@ Sheet cut_sheet(const Image& image, int columns, int rows) {
   return sheet;
 }
 
+Sheet cut_sheet(const Image& image, const Flipbook& book) {
+  Sheet sheet = cut_sheet(image, book.columns, book.rows);
+  add_motion(book, sheet);
+  return sheet;
+}
+
 Image disc_image(bool soft) {
   constexpr int kSide = 128;
   Image disc{kSide, kSide, {}};
@@ -96,19 +115,27 @@ Image disc_image(bool soft) {
 
 SpriteSheets load_sprite_sheets(const Scene& scene) {
   SpriteSheets loaded;
-  std::map<std::tuple<std::filesystem::path, bool, int, int>, size_t> known;
+  std::map<
+      std::tuple<std::filesystem::path, bool, int, int, std::optional<std::filesystem::path>, std::optional<float>>,
+      size_t>
+      known;
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
     const Emitter no_sprites;
     const Emitter& emitter = scene.emitters[index].mesh ? no_sprites : scene.emitters[index];
     const Flipbook book = emitter.image ? emitter.flipbook.value_or(Flipbook{}) : Flipbook{};
     const bool is_special = emitter.blend == (emitter.image ? Blend::premultiplied : Blend::opaque);
-    const auto [entry, is_new] =
-        known.try_emplace({emitter.image.value_or(""), is_special, book.columns, book.rows}, known.size());
+    const auto [entry, is_new] = known.try_emplace(
+        {emitter.image.value_or(""), is_special, book.columns, book.rows, book.motion_vectors, book.motion_scale},
+        known.size());
     loaded.of_emitter.push_back(entry->second);
+    if (!is_new) continue;
+    KeyPath key = emitter_key(index) / "image";
     try {
-      if (is_new) loaded.sheets.push_back(load_sheet(emitter));
+      loaded.sheets.push_back(load_sheet(emitter, book));
+      key = emitter_key(index) / "flipbook" / "motion_vectors";
+      add_motion(book, loaded.sheets.back());
     } catch (const InputError& error) {
-      throw key_error(scene, emitter_key(index) / "image", error.what());
+      throw key_error(scene, key, error.what());
     }
   }
   return loaded;

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "host/export/output_file.h"
+#include "host/scene/keys.h"
 #include "spindrift/image.h"
 
 namespace spindrift {
+
+bool is_exr(const std::filesystem::path& file) { return lower_case(file.extension().string()) == ".exr"; }
 
 void save_exr(const Image& image, const std::filesystem::path& file) {
   std::vector<Imf::Rgba> halves(image.pixels.size());

@@ -15,6 +15,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// For another program that is to do the writing.
+  const std::filesystem::path& path_in_use() const { return aside_.empty() ? name_ : aside_; }
   void commit();
 
  private:

@@ -4,11 +4,12 @@
 #include <string>
 
 #include "host/export/output_file.h"
+#include "host/scene/keys.h"
 #include "spindrift/image.h"
 
 namespace spindrift {
 
-void check_picture_format(const std::filesystem::path& file) { require_extension(file, ".png"); }
+bool is_png(const std::filesystem::path& file) { return lower_case(file.extension().string()) == ".png"; }
 
 void save_png(const Picture& picture, const std::filesystem::path& file) {
   png_image header{};

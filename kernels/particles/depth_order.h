@@ -9,6 +9,13 @@ namespace spindrift::kernels {
 /// The key of a slot with nothing to draw. It sorts last.
 constexpr uint32_t kUnseen = ~0U;
 
+/// Rises as the distance falls.
+SPINDRIFT_PORTABLE uint32_t depth_key(float distance) {
+  const auto bits = std::bit_cast<uint32_t>(distance + 0.0F);
+  // Positive floats order as their bits do, and negative ones the other way.
+  return lesser(bits >> 31 != 0 ? bits : bits ^ 0x7FFFFFFFU, kUnseen - 1);
+}
+
 /// One item for each slot of the batches.
 struct MakeDepthKeys {
   Batches batches;
@@ -23,9 +30,7 @@ struct MakeDepthKeys {
     const Plane* planes = batches.planes_of(item / kChunkSize);
     if (slot < batches.count(item / kChunkSize) && planes[DrawRecord::kSizePlane][slot] >> 16 != 0) {
       const vec3 position = glm::uintBitsToFloat(glm::uvec3(planes[0][slot], planes[1][slot], planes[2][slot]));
-      const auto depth = std::bit_cast<uint32_t>(dot(position - eye, forward) + 0.0F);
-      // Positive floats order as their bits do, and negative ones the other way.
-      key = lesser(depth >> 31 != 0 ? depth : depth ^ 0x7FFFFFFFU, kUnseen - 1);
+      key = depth_key(dot(position - eye, forward));
     }
     keys[item] = key;
     slots[item] = static_cast<uint32_t>(item);

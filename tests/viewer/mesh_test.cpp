@@ -20,7 +20,7 @@ class MeshPicture : public PictureTest {
     return draw_wall(fmt::format("lit = false\n{}", keys), time);
   }
 };
-ON_EACH_DEVICE(MeshPicture);
+ON_EACH_PATH(MeshPicture);
 
 TEST_P(MeshPicture, AnUnlitImageIsItsOwnPixelsAndTilesFromTheBottomLeft) {
   const auto pattern = [](int x, int y) { return Pixel(x * 4, y * 4, (x * 37 + y * 11) % 256, 255); };

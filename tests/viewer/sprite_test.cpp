@@ -1,3 +1,6 @@
+#include <numbers>
+#include <numeric>
+
 #include "tests/viewer/pictures.h"
 
 namespace spindrift::tests {
@@ -11,7 +14,7 @@ class SpritePicture : public PictureTest {
     return draw(fmt::format("{}{}", kOneSprite, keys), time);
   }
 };
-ON_EACH_DEVICE(SpritePicture);
+ON_EACH_PATH(SpritePicture);
 
 TEST_P(SpritePicture, AnUnlitImageIsItsOwnPixels) {
   const auto pattern = [](int x, int y) { return Pixel(x * 4, y * 4, (x * 37 + y * 11) % 256, 255); };
@@ -147,24 +150,27 @@ TEST_P(SpritePicture, ASpriteFollowsItsVelocityOrAxis) {
   EXPECT_NEAR(total_red(draw_one("size = 10\nalign = 'axis'\naxis = [0, 3, 4]")), 10 * 6, 0.2) << "foreshortened";
 }
 
-TEST_P(SpritePicture, MoreRecordsThanOneBindingHoldsAreAllDrawn) {
-  make_sheet(1, 1, [](int, int) { return kRed; });
-  // The first emitter's room alone is past Mesa's 128 MiB.
-  const Picture picture = draw(R"(
+TEST_P(SpritePicture, MoreSpritesThanOneBindingHoldsAreAllDrawn) {
+  // The first emitter's alone are past 128 MiB.
+  const Image image = draw_light(R"(
     [[emitter]]
     name = "a"
-    bursts = [{ count = 1 }, { time = 5, count = 5600000 }]
-    position = [-16, 0, 0]
-    size = 4
-    image = "sheet.png"
+    bursts = [{ count = 4200000 }]
+    shape = { type = "box", size = [60, 60, 0] }
+    size = 0.01
+    color = "#ff0000"
     blend = "additive"
     [[emitter]]
     name = "b"
     bursts = [{ count = 1 }]
     size = 8
-    image = "sheet.png"
+    color = "#00ff00"
     blend = "additive")");
-  EXPECT_NEAR(total_red(picture), 16 + 64, 0.01);
+  const glm::dvec4 total = std::accumulate(image.pixels.begin(), image.pixels.end(), glm::dvec4(0),
+                                           [](glm::dvec4 sum, glm::dvec4 pixel) { return sum + pixel; });
+  constexpr double kDiscMean = std::numbers::pi / 12;
+  EXPECT_NEAR(total.r, 420 * kDiscMean, 0.3);
+  EXPECT_NEAR(total.g, 64 * kDiscMean, 0.2);
 }
 
 TEST_P(SpritePicture, CopyingGivesTheSamePictureAsSharing) {
@@ -192,7 +198,7 @@ TEST(GpuInterop, SharesABufferWithOpenGl) {
   const viewer::Headless context;
   if (!viewer::cuda_device_of_context()) GTEST_SKIP() << viewer::gl_renderer() << " is not on a CUDA device";
   Simulation simulation(load_scene("fountain"), {.device = DeviceKind::cuda});
-  const viewer::SharedBuffer buffer(simulation, true);
+  const viewer::SharedBuffer buffer(simulation, true, GL_MAP_WRITE_BIT);
   EXPECT_TRUE(buffer.is_shared()) << buffer.refusal();
 }
 

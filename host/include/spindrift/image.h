@@ -30,7 +30,7 @@ enum class ImageContent : uint8_t {
   data,                 // such as normals: the numbers as they are
 };
 
-/// Reads PNG, JPEG, TGA, BMP or HDR. Throws InputError, with the file's name and the cause.
+/// Reads PNG, JPEG, TGA, BMP, HDR or EXR. Throws InputError, with the file's name and the cause.
 Image load_image(const std::filesystem::path& file, ImageContent content = ImageContent::color);
 Image decode_image(std::string_view bytes, std::string_view name, ImageContent content = ImageContent::color);
 
@@ -45,8 +45,10 @@ struct Picture {
   const Pixel& at(int x, int y) const { return pixels[static_cast<size_t>(y) * width + x]; }
 };
 
-/// Throws InputError unless the file is named as a PNG.
-void check_picture_format(const std::filesystem::path& file);
+// By the extension, in any letter case.
+bool is_png(const std::filesystem::path& file);
+bool is_exr(const std::filesystem::path& file);
+
 /// A file that exists is replaced whole or not at all.
 void save_png(const Picture& picture, const std::filesystem::path& file);
 /// In half floats, as it is. A file that exists is replaced whole or not at all.

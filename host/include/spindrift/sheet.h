@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spindrift/image.h"
+#include "spindrift/material.h"
 
 namespace spindrift {
 
@@ -12,11 +13,35 @@ struct Sheet {
   int rows = 1;
   float aspect = 1;  // a cell's height over its width
   std::vector<Image> levels;
+  /// None, or one for each level: how far each texel moves to the next frame, right and down, from -1 to 1.
+  std::vector<Image> motion{};
+  float motion_scale = 0;
 };
 
 /// Throws InputError if the image is too small to cut.
 void require_pixel_for_each_cell(const Image& image, int columns, int rows);
 Sheet cut_sheet(const Image& image, int columns, int rows);
+/// With the flipbook's motion vectors, if it has any. Throws InputError if they cannot be read.
+Sheet cut_sheet(const Image& image, const Flipbook& book);
+
+/// Every level of every sheet in one image, so that one draw reaches them all.
+struct SheetAtlas {
+  /// As in kernels/drawing/sheet_types.glsl.
+  struct Entry {
+    int first_level = 0;
+    int last_level = 0;
+    int columns = 1;
+    int last_cell = 0;
+    vec2 motion_scale{0};
+    int motion_levels = 0;
+    float levels_per_octave = 0;
+  };
+
+  Image image;
+  std::vector<glm::vec4> levels;  // the corner, then the size of a cell
+  std::vector<Entry> entries;
+};
+SheetAtlas pack_sheets(std::span<const Sheet> sheets);
 
 /// The image of a sprite that names none: white, fading to its rim, or solid.
 Image disc_image(bool soft);

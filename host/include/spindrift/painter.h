@@ -1,0 +1,71 @@
+// Draws sprites and finishes pictures on a simulation's own device, with no OpenGL.
+#pragma once
+
+#include "spindrift/sheet.h"
+#include "spindrift/simulation.h"
+#include "spindrift/view.h"
+
+namespace spindrift {
+
+/// What another renderer has drawn, as four floats for each pixel, with the bottom row first.
+struct Underlay {
+  const glm::vec4* light = nullptr;           // premultiplied; the scene's clear colour, if null
+  const glm::vec4* mesh_distances = nullptr;  // along the line of sight, of four samples
+  bool on_host = false;                       // or else on the simulation's device
+};
+
+/// What a shader needs to draw listed sprites. kernels/drawing/sprite_types.glsl has the layouts.
+struct SpriteTables {
+  const SheetAtlas& atlas;
+  std::span<const std::byte> materials;
+  int traits;  // of all of them together
+  bool has_spheres;
+};
+
+struct SpriteList {
+  static constexpr size_t kSpriteBytes = 32;
+
+  std::span<const std::byte> sprites;  // on the device, from far to near
+  std::span<const std::byte> lighting;
+};
+
+/// The tone curve of `tonemap = "filmic"`, from linear light to linear light under 1.
+vec3 filmic_curve(vec3 light);
+
+/// A picture is `begin`, whatever another renderer is to draw, and `finish`. Drawing waits for the device a few
+/// times, to learn how much is in view. Memory grows with that, and never with the sprites' sizes.
+class Painter {
+ public:
+  enum class Sprites : uint8_t { rasterised, listed };
+
+  /// Throws InputError for an image that cannot be read.
+  explicit Painter(Simulation& simulation, Sprites sprites = Sprites::rasterised);
+  Painter(const Painter&) = delete;
+  Painter& operator=(const Painter&) = delete;
+  ~Painter();
+
+  /// Takes the simulation to `time`.
+  void begin(double time, const View& view, glm::ivec2 size);
+  /// Writes the frame's deformed meshes and mesh particles.
+  void write_meshes(const FrameTarget& target);
+  /// The sprites in view, if they are `listed`.
+  SpriteList list_sprites();
+  SpriteTables tables() const;
+  /// Lays the sprites over the underlay if they are `rasterised`, and applies exposure and bloom.
+  void finish(const Underlay& underlay = {});
+
+  // The last picture.
+
+  /// Linear and premultiplied, before the tone curve.
+  Image image();
+  /// Without its alpha, it is as if over black.
+  Picture picture(bool keeps_alpha = true);
+  /// 8-bit sRGB as if over black, on the device, with the bottom row first.
+  std::span<const std::byte> screen_pixels();
+
+ private:
+  struct Work;
+  std::unique_ptr<Work> work_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,64 @@
+// Sprites on the screen. This is both GLSL and C++, and has one layout in either.
+
+// What shading a sprite takes. Code that is told the traits at compile time has no more than it needs.
+const int kTwoFrames = 1;
+const int kMotion = 2;
+const int kCutOut = 4;
+const int kLit = 8;
+const int kSphere = 16;  // has a depth at each pixel
+const int kFlat = 32;    // covers a pixel at most, so it has one colour
+const int kAllTraits = 63;
+
+// A sphere's pixel with more alpha than this hides other spheres by its own depth.
+const float kSolidAlpha = 0.998F;
+
+// A particle that is in view. Pixels count from the bottom left.
+struct Sprite {
+  vec2 centre;
+  vec2 pixels;     // its width and height
+  float distance;  // along the line of sight
+  uint up;         // the direction of its top, in two signed 16-bit fractions
+  uint color;      // these two as in a draw record
+  uint cells;
+};
+
+// What an emitter's sprites share.
+struct Material {
+  Float4 peak_color;  // with the intensity in it
+  Float4 color_add;   // the same, and then 0
+  Sheet sheet;
+  int frames_played;
+  int traits;
+  float covering;   // 0 for light that is only added
+  float sharpness;  // one over the distance in which it fades into a mesh
+};
+
+struct Lighting {
+  Float4 to_light;  // as the eye sees it; then the mean share of it that a sphere shows
+  Float4 color;     // and then 0
+  Float4 ambient;   // and then 1
+  vec2 pixel_size;  // in metres, at the eye; and how that grows with each metre
+  vec2 unused;
+};
+
+// A sprite made ready for its pixels.
+struct Quad {
+  Float4 tint;
+  Float4 glow;
+  Float4 cells;
+  Detail detail;
+  vec2 centre;
+  vec2 up;
+  vec2 extent;
+  vec2 inverse_extent;
+  float distance;
+  float blend;
+  float sharpness;
+  int traits;
+};
+
+// What a sprite puts on one pixel.
+struct Fragment {
+  Float4 light;  // premultiplied
+  float distance;
+};
