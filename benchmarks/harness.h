@@ -32,5 +32,7 @@ void run_deformers(const Bench& bench);
 void run_exports(const Bench& bench);
 void run_reload(const Bench& bench);
 void run_baking(const Bench& bench);
+void run_pictures(const Bench& bench);
+void run_renders(const Bench& bench);
 
 }  // namespace spindrift::benchmarks

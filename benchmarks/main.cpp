@@ -14,7 +14,8 @@ int run(int argc, char** argv) {
   std::map<std::string, void (*)(const Bench&)> suites{
       {"frames", &run_frames}, {"features", &run_features}, {"deformers", &run_deformers}, {"exports", &run_exports}};
 #if SPINDRIFT_HAS_VIEWER
-  suites.insert({{"reload", &run_reload}, {"baking", &run_baking}});
+  suites.insert(
+      {{"reload", &run_reload}, {"baking", &run_baking}, {"pictures", &run_pictures}, {"renders", &run_renders}});
 #endif
   const std::map<std::string, DeviceKind> devices{
       {"auto", DeviceKind::automatic}, {"cpu", DeviceKind::cpu}, {"cuda", DeviceKind::cuda}};

@@ -14,7 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 using Pixels = Field<glm::vec4>;
 
-bool is_exr(const fs::path& file) { return lower_case(file.extension().string()) == ".exr"; }
 float to_srgb(float linear) {
   return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
 }
