@@ -101,6 +101,17 @@ TEST_F(Baking, ALoopOfRepeatedBirthsIsTheSteadyStateItself) {
             0.01 * gap(late, {0, 0, std::vector(late.pixels.size(), glm::vec4(0))}));
 }
 
+TEST_F(Baking, MotionVectorsComeCloserToTheHalfwayFramesThanACrossFade) {
+  const std::string when = "--start 4 --duration 1.5 --loop ";
+  const json sheet = bake(kSmoke, when + "--motion-vectors -o a.png");
+  const std::vector<Image> moved = play(sheet, true);
+  const std::vector<Image> faded = play(sheet, false);
+  const std::vector<Image> truth = play(json_from("bake scene.toml --grid 4x6 --cell 48 -o fine.png " + when), false);
+  for (size_t half = 1; half < moved.size(); half += 2) {
+    EXPECT_LT(gap(moved[half], truth[2 * half]), 0.75 * gap(faded[half], truth[2 * half])) << half;
+  }
+}
+
 TEST_F(Baking, TheCameraFitsAllFramesAndClearPixelsCarryTheirNeighboursColour) {
   bake(kSmoke,
        "--start 1.5 --duration 3 -o a.png --set 'camera.position=[40, 0, 900]' --set emitter.0.align=velocity "

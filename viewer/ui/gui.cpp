@@ -5,6 +5,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -57,7 +58,9 @@ Gui::~Gui() {
 void Gui::follow_density() {
   ImGuiIO& io = ImGui::GetIO();
   const float scale = fixed_scale_.value_or(window_.density());
-  const vec2 scales(scale, scale / io.DisplayFramebufferScale.x);
+  // The ratio is of two sizes that are asked for in turn, so amid a resize it can be anything.
+  const float pixels_in_point = std::clamp(std::round(io.DisplayFramebufferScale.x), 1.0F, std::ceil(window_.density()));
+  const vec2 scales(scale, std::max(scale / pixels_in_point, 0.5F));
   if (std::exchange(scales_, scales) == scales) return;
   ImFontConfig font;
   font.FontDataOwnedByAtlas = false;
