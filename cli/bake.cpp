@@ -5,14 +5,12 @@
 #include "cli/progress.h"
 #include "cli/terminal.h"
 #include "spindrift/baking.h"
-#include "viewer/headless.h"
 
 namespace spindrift::cli {
 namespace {
 
 BakedSheet draw_sheet(const Arguments& arguments, const Bake& plan) {
   Simulation simulation = start(plan.scene(), arguments.options());
-  const viewer::Headless context(simulation.options().cuda_device);
   viewer::Renderer renderer(simulation, render_options(arguments));
   Progress progress(plan.likely_pictures());
   int64_t pictures = 0;

@@ -14,11 +14,12 @@ Wrap wrap_along(const Background& layer, int axis) {
 
 }  // namespace
 
-Backgrounds::Backgrounds(const Scene& scene) : no_vertices_(make_vertex_array()) {
+Backgrounds::Backgrounds(const Scene& scene, const FileCache& cache) : no_vertices_(make_vertex_array()) {
   for (size_t index = 0; index < scene.backgrounds.size(); ++index) {
     const Background& layer = scene.backgrounds[index];
-    layers_.push_back({layer, upload_image(load_background(scene, index)),
-                       make_sampler({wrap_along(layer, 0), wrap_along(layer, 1)})});
+    layers_.push_back(
+        {layer, cache.get("background", {layer.image}, [&] { return upload_image(load_background(scene, index)); }),
+         make_sampler({wrap_along(layer, 0), wrap_along(layer, 1)})});
   }
   if (!layers_.empty()) program_ = make_program({"camera.glsl", "whole_picture.glsl", "background.glsl"});
 }
@@ -32,7 +33,7 @@ void Backgrounds::draw(double time) const {
     const vec3 light = vec3(color) * color.a * layer.intensity;
     glUniform4f(0, layer.tiling.x, layer.tiling.y, shift.x, shift.y);
     glUniform4f(1, light.r, light.g, light.b, color.a);
-    glBindTextureUnit(1, texture);
+    glBindTextureUnit(1, *texture);
     glBindSampler(1, sampler);
     glDrawArrays(GL_TRIANGLES, 0, 3);
   }

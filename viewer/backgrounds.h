@@ -1,5 +1,6 @@
 #pragma once
 
+#include "spindrift/file_cache.h"
 #include "spindrift/scene.h"
 #include "viewer/gl.h"
 
@@ -8,14 +9,14 @@ namespace spindrift::viewer {
 /// Lays a scene's scrolling layers over the whole picture, from far to near.
 class Backgrounds {
  public:
-  explicit Backgrounds(const Scene& scene);
+  Backgrounds(const Scene& scene, const FileCache& cache);
 
   void draw(double time) const;
 
  private:
   struct Layer {
     Background keys;
-    GlObject texture;
+    std::shared_ptr<const GlObject> texture;
     GlObject sampler;
   };
 

@@ -50,7 +50,10 @@ const MeshResources::Pixels* MeshResources::pixels(const std::optional<Texture>&
   const std::string cut = !book ? ""
                                 : fmt::format("{}x{} {} {}", book->columns, book->rows, book->motion_scale.value_or(0),
                                               book->motion_vectors.value_or("").string());
-  const auto& made = made_once(pixels_, {texture->identity, cut}, upload);
+  const std::string recipe = cut + "\n" + texture->identity;
+  const auto& made = *made_once(pixels_, recipe, [&] {
+    return cache_.get(recipe, {texture->file, book ? book->motion_vectors : std::nullopt}, upload);
+  });
   return made ? &*made : nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "spindrift/file_cache.h"
 #include "spindrift/surfaces.h"
 #include "viewer/atlas.h"
 
@@ -15,6 +16,8 @@ class MeshResources {
     std::optional<Atlas> cells;  // in place of the texture, for a flipbook
     bool translucent = false;
   };
+
+  explicit MeshResources(FileCache cache) : cache_(std::move(cache)) {}
 
   /// With attributes 0 to 3 of shaders/surface.glsl, and the triangles.
   GlObject make_vertex_array_of(const Geometry& geometry);
@@ -30,8 +33,9 @@ class MeshResources {
     GlObject triangles;
   };
 
+  FileCache cache_;
   std::map<const Geometry*, Buffers> buffers_;
-  std::map<std::pair<std::string, std::string>, std::optional<Pixels>> pixels_;
+  std::map<std::string, std::shared_ptr<const std::optional<Pixels>>> pixels_;
   std::map<std::array<Wrap, 2>, GlObject> samplers_;
   std::map<std::pair<std::string_view, std::vector<std::string_view>>, GlObject> programs_;
 };

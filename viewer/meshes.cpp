@@ -58,10 +58,12 @@ void apply(const Light& light, double time, SurfaceBlock& block) {
 
 }  // namespace
 
-Meshes::Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify)
+Meshes::Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify,
+               const FileCache& cache)
     : scene_(scene),
       layout_(layout),
       frames_(frames),
+      resources_(cache),
       block_(make_buffer(sizeof(SurfaceBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
   for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
     meshes_.push_back(model_of_mesh(scene, mesh, layout, frames, resources_, notify));

@@ -11,7 +11,7 @@ namespace spindrift::viewer {
 class Meshes {
  public:
   /// `frames` is the buffer that the simulation writes.
-  Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify);
+  Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify, const FileCache& cache);
 
   /// Over the framebuffer `picture`.
   void draw(double time, const View& view, glm::ivec2 size, GLuint picture);

@@ -32,13 +32,14 @@ Renderer::Renderer(Simulation& simulation, const RenderOptions& options)
                        : nullptr),
       gl_name_(has_gl_context() ? std::optional(gl_renderer()) : std::nullopt),
       sprite_path_(options.sprites == SpritePath::automatic ? faster_path(simulation, gl_name_) : options.sprites),
-      painter_(simulation, sprite_path_ == SpritePath::gl ? Painter::Sprites::listed : Painter::Sprites::rasterised) {
+      painter_(simulation, sprite_path_ == SpritePath::gl ? Painter::Sprites::listed : Painter::Sprites::rasterised,
+               options.cache) {
   if (!gl_name_) return;
   const SharedBuffer trial(simulation, options.try_interop, GL_MAP_WRITE_BIT);
   is_shared_ = trial.is_shared();
   refusal_ = trial.refusal();
   if (needs_gl(simulation.scene(), sprite_path_))
-    stage_.emplace(simulation, painter_, sprite_path_ == SpritePath::gl, is_shared_, options.notify);
+    stage_.emplace(simulation, painter_, sprite_path_ == SpritePath::gl, is_shared_, options.notify, options.cache);
 }
 
 void Renderer::draw(double time, glm::ivec2 size, const Orbit& orbit) {

@@ -13,6 +13,8 @@ struct RenderOptions {
   SpritePath sprites = SpritePath::automatic;
   /// Is told of any texture of a mesh file that cannot be decoded.
   Notify notify = [](const std::string&) {};
+  /// Renderers that have one cache and one OpenGL context decode each image once.
+  FileCache cache{};
 };
 
 /// Draws a simulation. A window and a file get the same picture from it. It uses the current OpenGL context, and

@@ -14,16 +14,17 @@ struct alignas(16) CameraBlock {
 
 }  // namespace
 
-Stage::Stage(Simulation& simulation, Painter& painter, bool draws_sprites, bool try_interop, const Notify& notify)
+Stage::Stage(Simulation& simulation, Painter& painter, bool draws_sprites, bool try_interop, const Notify& notify,
+             const FileCache& cache)
     : simulation_(simulation),
       painter_(painter),
       frames_(simulation, try_interop, GL_MAP_WRITE_BIT,
               simulation.scene().draws_meshes() ? simulation.frame_layout().bytes : 0),
-      backgrounds_(simulation.scene()),
+      backgrounds_(simulation.scene(), cache),
       camera_block_(make_buffer(sizeof(CameraBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)),
       canvas_(simulation, try_interop, draws_sprites && painter.tables().has_spheres) {
   const Scene& scene = simulation.scene();
-  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), frames_.buffer(), notify);
+  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), frames_.buffer(), notify, cache);
   if (draws_sprites) sprites_.emplace(simulation, painter.tables(), try_interop);
 }
 

@@ -10,7 +10,8 @@ namespace spindrift::viewer {
 /// All that OpenGL draws of a scene: its backgrounds, its meshes, and its sprites if the painter only lists them.
 class Stage {
  public:
-  Stage(Simulation& simulation, Painter& painter, bool draws_sprites, bool try_interop, const Notify& notify);
+  Stage(Simulation& simulation, Painter& painter, bool draws_sprites, bool try_interop, const Notify& notify,
+        const FileCache& cache);
 
   /// Finishes the picture that the painter has begun.
   void draw(double time, const View& view, glm::ivec2 size);

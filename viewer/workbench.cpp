@@ -37,16 +37,16 @@ void Workbench::Shown::draw(double time, glm::ivec2 size, const View& view, bool
 Workbench::Workbench(Draft draft, FileWatch watch, Setup setup, glm::ivec2 size)
     : setup_(std::move(setup)), watch_(std::move(watch)), size_(size) {
   timeline.seek(setup_.time);
-  show(std::move(draft), timeline, {}, /*keeps_camera=*/false);
+  show(std::move(draft), timeline, {}, /*is_same_file=*/false);
 }
 
 /// Nothing is replaced until the new scene has been drawn once.
-void Workbench::show(Draft draft, Timeline clock, const Orbit& moves, bool keeps_camera) {
+void Workbench::show(Draft draft, Timeline clock, const Orbit& moves, bool is_same_file) {
   auto next = std::make_unique<Shown>(std::move(draft), setup_);
   // A view that was fitted to the scene would otherwise move with every change to it.
-  const bool is_same_camera = keeps_camera && camera_keys(next->draft) == camera_keys(shown_->draft);
+  const bool is_same_camera = is_same_file && camera_keys(next->draft) == camera_keys(shown_->draft);
   const SceneCamera camera = is_same_camera ? *camera_ : SceneCamera(next->draft.scene());
-  clock.adopt(next->simulation);
+  clock.adopt(next->simulation, is_same_file ? &shown_->simulation : nullptr);
   const double time = clock.approach(next->simulation);
   next->draw(time, size_, moves.apply(camera.at(time, aspect_of(size_))), /*measured=*/true);
 
@@ -80,7 +80,7 @@ void Workbench::open(const std::filesystem::path& file_or_name) {
   attempt(refusal_, [&] {
     FileWatch watch;
     const std::string edits = draft().edits_as_options();
-    show(Draft({file_or_name}, watch), Timeline(), {}, /*keeps_camera=*/false);
+    show(Draft({file_or_name}, watch), Timeline(), {}, /*is_same_file=*/false);
     if (!edits.empty()) setup_.drawing.notify("the edits to the last scene were " + edits);
     watch_ = std::move(watch);
     file_fault_.clear();
@@ -88,15 +88,15 @@ void Workbench::open(const std::filesystem::path& file_or_name) {
 }
 
 void Workbench::reload() {
-  attempt(file_fault_, [&] { show(draft().reloaded(watch_), timeline, orbit, /*keeps_camera=*/true); });
+  attempt(file_fault_, [&] { show(draft().reloaded(watch_), timeline, orbit, /*is_same_file=*/true); });
 }
 
 void Workbench::edit(const Draft::Edit& edit) {
-  attempt(refusal_, [&] { show(draft().edited(edit, watch_), timeline, orbit, /*keeps_camera=*/true); });
+  attempt(refusal_, [&] { show(draft().edited(edit, watch_), timeline, orbit, /*is_same_file=*/true); });
 }
 
 void Workbench::undo(const std::string& path) {
-  attempt(refusal_, [&] { show(draft().undone(path, watch_), timeline, orbit, /*keeps_camera=*/true); });
+  attempt(refusal_, [&] { show(draft().undone(path, watch_), timeline, orbit, /*is_same_file=*/true); });
 }
 
 void Workbench::frame_all() {

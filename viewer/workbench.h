@@ -75,7 +75,7 @@ class Workbench {
     bool operator==(const Shot&) const = default;
   };
 
-  void show(Draft draft, Timeline clock, const Orbit& moves, bool keeps_camera);
+  void show(Draft draft, Timeline clock, const Orbit& moves, bool is_same_file);
   void attempt(std::string& fault, const std::function<void()>& step);
 
   Setup setup_;

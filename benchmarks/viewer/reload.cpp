@@ -1,9 +1,11 @@
-// From the save of a scene's file, or the move of a slider, to the new picture: at 3 s, in a window's default size.
+// From the save of a scene's file to the new picture, at 3 s and in a window's default size: a save that leaves the
+// particles' motion as it was, and one that changes it.
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <fstream>
+#include <sstream>
 #include <thread>
 
 #include "benchmarks/wall_time.h"
@@ -36,16 +38,23 @@ void run_reload(const Bench& bench) {
       do finish();
       while (workbench.timeline.is_catching_up());
     };
-    const double reloading = wall_milliseconds(
-        [&] {
-          std::ofstream(file, std::ios::app) << "# saved\n";
-          while (!workbench.follow_files()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-          catch_up();
-        },
-        catch_up, kRounds);
+    const std::string text = (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+    int saves = 0;
+    const auto time_saves = [&](const char* added) {
+      const auto save = [&] {
+        std::ofstream(file) << text << fmt::format(fmt::runtime(added), ++saves);
+        while (!workbench.follow_files()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        if (!workbench.error().empty()) throw std::runtime_error(workbench.error());
+        catch_up();
+      };
+      return wall_milliseconds(save, catch_up, kRounds);
+    };
+    const double looks = time_saves("\n# {}");
+    const double motion = time_saves("\n[[force]]\ntype = 'gravity'\nacceleration = [0, {}e-3, 0]");
     const double turning = wall_milliseconds(finish, [&] { workbench.orbit.turn.x += 1e-3F; }, kRounds);
-    print_row(name, workbench.statistics().census.total.alive, reloading, 0,
-              fmt::format("a picture alone {:.0f} ms; {}", turning, at_most(reloading, 200, " ms")));
+    print_row(name, workbench.statistics().census.total.alive, looks, 0,
+              fmt::format("{}; with new motion {}; a picture alone {:.0f} ms", at_most(looks, 200, " ms"),
+                          at_most(motion, 200, " ms"), turning));
   }
   fs::remove_all(copy);
 }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "host/scene/keys.h"
 
@@ -66,10 +65,10 @@ void add_motion(const Flipbook& book, Sheet& sheet) {
   sheet.motion_scale = book.motion_scale.value_or(0);
 }
 
-Sheet load_sheet(const Emitter& emitter, const Flipbook& book) {
-  if (!emitter.image) return cut_sheet(disc_image(emitter.blend != Blend::opaque), 1, 1);
-  const bool premultiplied = emitter.blend == Blend::premultiplied;
-  return cut_sheet(load_image(*emitter.image, premultiplied ? ImageContent::premultiplied_color : ImageContent::color),
+Sheet load_sheet(const SheetRecipe& recipe) {
+  const auto& [image, book, is_special] = recipe;
+  if (!image) return cut_sheet(disc_image(!is_special), 1, 1);
+  return cut_sheet(load_image(*image, is_special ? ImageContent::premultiplied_color : ImageContent::color),
                    book.columns, book.rows);
 }
 
@@ -113,27 +112,30 @@ Image disc_image(bool soft) {
   return disc;
 }
 
+std::string SheetRecipe::identity() const {
+  return fmt::format("{:?} {:?} {} {}x{} {}", image.value_or("").string(), book.motion_vectors.value_or("").string(),
+                     is_special, book.columns, book.rows, book.motion_scale.value_or(0));
+}
+
+SheetRecipe sheet_recipe_of(const Emitter& emitter) {
+  if (emitter.mesh) return {};
+  if (!emitter.image) return {.is_special = emitter.blend == Blend::opaque};
+  return {emitter.image, emitter.flipbook.value_or(Flipbook{}), emitter.blend == Blend::premultiplied};
+}
+
 SpriteSheets load_sprite_sheets(const Scene& scene) {
   SpriteSheets loaded;
-  std::map<
-      std::tuple<std::filesystem::path, bool, int, int, std::optional<std::filesystem::path>, std::optional<float>>,
-      size_t>
-      known;
+  std::map<std::string, size_t> known;
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
-    const Emitter no_sprites;
-    const Emitter& emitter = scene.emitters[index].mesh ? no_sprites : scene.emitters[index];
-    const Flipbook book = emitter.image ? emitter.flipbook.value_or(Flipbook{}) : Flipbook{};
-    const bool is_special = emitter.blend == (emitter.image ? Blend::premultiplied : Blend::opaque);
-    const auto [entry, is_new] = known.try_emplace(
-        {emitter.image.value_or(""), is_special, book.columns, book.rows, book.motion_vectors, book.motion_scale},
-        known.size());
+    const SheetRecipe recipe = sheet_recipe_of(scene.emitters[index]);
+    const auto [entry, is_new] = known.try_emplace(recipe.identity(), known.size());
     loaded.of_emitter.push_back(entry->second);
     if (!is_new) continue;
     KeyPath key = emitter_key(index) / "image";
     try {
-      loaded.sheets.push_back(load_sheet(emitter, book));
+      loaded.sheets.push_back(load_sheet(recipe));
       key = emitter_key(index) / "flipbook" / "motion_vectors";
-      add_motion(book, loaded.sheets.back());
+      add_motion(recipe.book, loaded.sheets.back());
     } catch (const InputError& error) {
       throw key_error(scene, key, error.what());
     }

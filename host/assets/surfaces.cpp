@@ -37,7 +37,7 @@ Image load_named(const Scene& scene, const KeyPath& key, const fs::path& file, I
 Texture named_by_scene(const Scene& scene, const KeyPath& key, const fs::path& file, ImageContent content,
                        const Flipbook& book = {}) {
   return {fmt::format("{} {}x{} {}", static_cast<int>(content), book.columns, book.rows, file.string()),
-          [=, &scene] { return load_named(scene, key, file, content, book); }};
+          [=, &scene] { return load_named(scene, key, file, content, book); }, file};
 }
 
 /// A file's bump map may be either.

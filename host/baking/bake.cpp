@@ -116,7 +116,8 @@ BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
   const auto view_at = [&](double time) { return fitted.value_or(camera.at(options_.loop ? start_ : time, aspect)); };
   const auto draw_at = [&](double time) { return draw(time, cell, view_at(time)); };
 
-  BakedSheet sheet{options_.grid, start_, duration_, loop_, view_at(start_), draw_frames(draw_at, 0), {}};
+  BakedSheet sheet{options_.grid,           start_, duration_, loop_, view_at(start_), scene_.render.tonemap,
+                   draw_frames(draw_at, 0), {}};
   const auto is_blank = [](const Image& image) {
     return std::ranges::count(image.pixels, glm::vec4(0)) == std::ssize(image.pixels);
   };

@@ -5,7 +5,7 @@
 
 #include "host/baking/field.h"
 #include "host/export/output_file.h"
-#include "host/scene/keys.h"
+#include "kernels/drawing/develop.h"
 #include "spindrift/baking.h"
 
 namespace spindrift {
@@ -14,9 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 using Pixels = Field<glm::vec4>;
 
-float to_srgb(float linear) {
-  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
 float brightest(glm::vec4 light) { return std::max({light.r, light.g, light.b}); }
 glm::ivec2 cell_of(const BakedSheet& sheet) { return {sheet.frames.at(0).width, sheet.frames.at(0).height}; }
 
@@ -45,14 +42,19 @@ Image tiled(const BakedSheet& sheet, const std::function<Pixels(size_t frame)>& 
   return whole;
 }
 
-Image colors_of(const BakedSheet& sheet, AlphaMode alpha, float most_light) {
+Image colors_of(const BakedSheet& sheet, AlphaMode alpha, bool is_for_screen) {
   glm::dvec4 sum(0, 0, 0, 1e-30);
   for (const Image& frame : sheet.frames) {
     for (const glm::vec4 pixel : frame.pixels) sum += covering(pixel);
   }
   return tiled(sheet, [&](size_t frame) {
     Pixels light{cell_of(sheet), sheet.frames[frame].pixels};
-    for (glm::vec4& pixel : light.values) pixel = glm::min(pixel, most_light);
+    if (is_for_screen) {
+      for (glm::vec4& pixel : light.values) {
+        pixel = {sheet.tonemap == Tonemap::filmic ? kernels::filmic(pixel) : vec3(pixel), pixel.a};
+        pixel = glm::min(pixel, 1.0F);
+      }
+    }
     if (alpha == AlphaMode::premultiplied) return light;
     std::ranges::transform(light.values, light.values.begin(), covering);
     return straightened(light, sum / sum.a);
@@ -82,8 +84,9 @@ void save(const Image& image, const fs::path& file, bool is_color) {
   if (is_exr(file)) return save_exr(image, file);
   Picture picture{image.width, image.height, std::vector<Picture::Pixel>(image.pixels.size())};
   std::ranges::transform(image.pixels, picture.pixels.begin(), [&](glm::vec4 pixel) {
-    if (is_color) pixel = {to_srgb(pixel.r), to_srgb(pixel.g), to_srgb(pixel.b), pixel.a};
-    return Picture::Pixel(glm::clamp(pixel, 0.0F, 1.0F) * 255.0F + 0.5F);
+    pixel = glm::clamp(pixel, 0.0F, 1.0F);
+    if (is_color) pixel = {kernels::to_srgb(pixel.r), kernels::to_srgb(pixel.g), kernels::to_srgb(pixel.b), pixel.a};
+    return Picture::Pixel(pixel * 255.0F + 0.5F);
   });
   save_png(picture, file);
 }
@@ -97,9 +100,10 @@ std::string clipping_notice(const BakedSheet& sheet) {
       lost += std::max(brightest(pixel) - 1, 0.0F);
     }
   }
-  if (lost <= 0.05 * all) return {};
-  return fmt::format("{:.0f}% of the light is past 1, which a PNG cuts off; bake to .exr, or lower render.exposure",
-                     100 * lost / all);
+  if (sheet.tonemap != Tonemap::none || lost <= 0.05 * all) return {};
+  return fmt::format(
+      "{:.0f}% of the light is past 1, which a PNG cuts off; bake to .exr, or set render.exposure or render.tonemap",
+      100 * lost / all);
 }
 
 nlohmann::ordered_json describe(const BakedSheet& sheet, const fs::path& file, AlphaMode alpha) {
@@ -129,7 +133,7 @@ nlohmann::ordered_json describe(const BakedSheet& sheet, const fs::path& file, A
 }  // namespace
 
 void check_sheet_output(const fs::path& file) {
-  if (!is_exr(file) && lower_case(file.extension().string()) != ".png") {
+  if (!is_exr(file) && !is_png(file)) {
     throw InputError(fmt::format("{}: the name must end in .png or .exr", file.string()));
   }
   const OutputFile never_committed(fs::path(file).replace_extension(".json"));
@@ -140,7 +144,7 @@ SavedSheet save_sheet(const BakedSheet& sheet, const fs::path& file, std::option
   if (!alpha) alpha = is_exr(file) ? AlphaMode::premultiplied : AlphaMode::straight;
   nlohmann::ordered_json description = describe(sheet, file, *alpha);
   SavedSheet saved{{file}, {}, is_exr(file) ? "" : clipping_notice(sheet)};
-  save(colors_of(sheet, *alpha, is_exr(file) ? Limits::kLargest : 1), file, /*is_color=*/true);
+  save(colors_of(sheet, *alpha, !is_exr(file)), file, /*is_color=*/true);
   if (!sheet.motions.empty()) {
     const fs::path name = file.stem().string() + "_motion" + file.extension().string();
     const float scale = motion_scale_of(sheet);

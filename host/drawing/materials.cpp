@@ -34,18 +34,37 @@ float largest_size(const Emitter& emitter) {
   return emitter.size.max * scale;
 }
 
+PackedSheets pack(const Scene& scene) {
+  PackedSheets packed{load_sprite_sheets(scene), {}, {}};
+  packed.atlas = pack_sheets(packed.sheets);
+  for (Sheet& sheet : packed.sheets) {
+    packed.brightest_texels.push_back(brightest_texel(sheet));
+    for (std::vector<Image>* levels : {&sheet.levels, &sheet.motion}) {
+      if (!levels->empty()) levels->erase(levels->begin(), levels->end() - 1);
+    }
+  }
+  return packed;
+}
+
+std::shared_ptr<const PackedSheets> packed_once(const Scene& scene, const FileCache& cache) {
+  std::string recipes;
+  FileCache::Files files;
+  for (const Emitter& emitter : scene.emitters) {
+    const SheetRecipe recipe = sheet_recipe_of(emitter);
+    recipes += recipe.identity();
+    files.insert(files.end(), {recipe.image, recipe.book.motion_vectors});
+  }
+  return cache.get(recipes, files, [&] { return pack(scene); });
+}
+
 }  // namespace
 
-Materials::Materials(const Scene& scene) {
-  const SpriteSheets sheets = load_sprite_sheets(scene);
-  atlas = pack_sheets(sheets.sheets);
-  std::vector<float> brightest_texels(sheets.sheets.size());
-  std::ranges::transform(sheets.sheets, brightest_texels.begin(), &brightest_texel);
-
+Materials::Materials(const Scene& scene, const FileCache& cache)
+    : packed(packed_once(scene, cache)), atlas(packed->atlas) {
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
     const Emitter& emitter = scene.emitters[index];
-    const size_t place = sheets.of_emitter[index];
-    const Sheet& sheet = sheets.sheets[place];
+    const size_t place = packed->of_emitter[index];
+    const Sheet& sheet = packed->sheets[place];
     const glm::vec4 peak = peak_color(emitter) * glm::vec4(vec3(emitter.intensity), 1);
     const vec3 color_add = vec3(to_linear(emitter.color_add)) * emitter.intensity;
     const int own_traits = traits_of(emitter, sheet);
@@ -56,7 +75,7 @@ Materials::Materials(const Scene& scene) {
                          emitter.blend == Blend::additive ? 0.0F : 1.0F, sharpness});
 
     const bool is_lit = (own_traits & kernels::kLit) != 0;
-    const float own_brightest = glm::compMax(vec3(peak) * brightest_texels[place] + color_add);
+    const float own_brightest = glm::compMax(vec3(peak) * packed->brightest_texels[place] + color_add);
     const glm::vec4 mean = sheet.columns * sheet.rows == 1 && !is_lit ? sheet.levels.back().pixels[0] : glm::vec4(-1);
     postures.push_back({.align = static_cast<kernels::Posture::Align>(emitter.align),
                         .aspect = sheet.aspect,

@@ -2,15 +2,23 @@
 #pragma once
 
 #include "kernels/drawing/lens.h"
+#include "spindrift/file_cache.h"
 #include "spindrift/sheet.h"
 #include "spindrift/view.h"
 
 namespace spindrift {
 
-struct Materials {
-  explicit Materials(const Scene& scene);
-
+/// A scene's sprite sheets, once they are packed. Each of `sheets` keeps only its coarsest level.
+struct PackedSheets : SpriteSheets {
   SheetAtlas atlas;
+  std::vector<float> brightest_texels;
+};
+
+struct Materials {
+  Materials(const Scene& scene, const FileCache& cache);
+
+  std::shared_ptr<const PackedSheets> packed;
+  const SheetAtlas& atlas;
   std::vector<kernels::Material> materials;  // one of each for each emitter
   std::vector<kernels::Posture> postures;
   int traits = 0;

@@ -15,11 +15,11 @@ static_assert(sizeof(kernels::Sprite) == SpriteList::kSpriteBytes);
 vec3 filmic_curve(vec3 light) { return kernels::filmic(light); }
 
 struct Painter::Work {
-  Work(Simulation::Parts& simulation, Sprites sprites)
+  Work(Simulation::Parts& simulation, Sprites sprites, const FileCache& cache)
       : parts(simulation),
         rasterises(sprites == Sprites::rasterised),
         shop{*parts.device, parts.stages, [this](size_t bytes) { parts.require_free(bytes); }},
-        looks(parts.scene),
+        looks(parts.scene, cache),
         sifter(shop, parts.layout, looks),
         rasteriser(shop, (looks.traits & kernels::kSphere) != 0),
         film(shop, parts.scene.render),
@@ -80,8 +80,8 @@ struct Painter::Work {
   kernels::Shader shader{};
 };
 
-Painter::Painter(Simulation& simulation, Sprites sprites)
-    : work_(std::make_unique<Work>(*simulation.parts_, sprites)) {}
+Painter::Painter(Simulation& simulation, Sprites sprites, const FileCache& cache)
+    : work_(std::make_unique<Work>(*simulation.parts_, sprites, cache)) {}
 Painter::~Painter() = default;
 
 void Painter::begin(double time, const View& view, glm::ivec2 size) {

@@ -4,8 +4,13 @@
 
 #include <cmath>
 
+#include "host/editing/assets_of.h"
+#include "host/scene/fingerprint.h"
+
 namespace spindrift {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 constexpr double kLongestFrame = 0.25;
 constexpr double kFirstSpacing = 0.25;  // seconds
@@ -19,6 +24,15 @@ double steps_in(double seconds, const Scene& scene) {
 
 int64_t step_of(const Simulation& simulation) {
   return std::llround(simulation.time_after(0) * simulation.scene().simulation.steps_per_second);
+}
+
+/// A checkpoint knows a mesh only by its file's name, and a file may have been saved again.
+std::vector<const Geometry*> loaded_files(Scene scene) {
+  std::vector<const Geometry*> geometries;
+  for (const MeshSource* source : assets_of(scene).meshes) {
+    if (source->file) geometries.push_back(source->geometry.get());
+  }
+  return geometries;
 }
 
 }  // namespace
@@ -44,19 +58,38 @@ void Timeline::pass(Seconds elapsed) {
   seek(loops && length > 0 ? std::fmod(later, length) : std::clamp(later, 0.0, kSceneTime.high));
 }
 
-void Timeline::adopt(Simulation& simulation) {
+void Timeline::adopt(Simulation& simulation, Simulation* last) {
   stride_ = 1;
+  if (last != nullptr && loaded_files(last->scene()) != loaded_files(simulation.scene())) {
+    checkpoints_.clear();
+    last = nullptr;
+  }
+  if (!simulation.has_history()) {
+    checkpoints_.clear();
+    return catch_up_with(simulation, last);
+  }
   try {
     if (!checkpoints_.empty()) return simulation.restore(checkpoints_.begin()->second);
   } catch (const InputError&) {
     checkpoints_.clear();
   }
-  const bool fits = !simulation.has_history() || footprint_of(simulation.scene()).state_bytes <= most_bytes_;
+  const bool fits = footprint_of(simulation.scene()).state_bytes <= most_bytes_;
   spacing_ = fits ? static_cast<int64_t>(std::ceil(steps_in(kFirstSpacing, simulation.scene()))) : int64_t{1} << 60;
 }
 
+void Timeline::catch_up_with(Simulation& simulation, Simulation* last) {
+  constexpr Seconds kToCopyParticle(1e-7);
+  const bool moves_alike = last != nullptr && describe_motion(last->scene()) == describe_motion(simulation.scene());
+  if (moves_alike && last_seek_ > kToCopyParticle * static_cast<double>(last->census().total.alive)) {
+    return simulation.restore(last->snapshot());
+  }
+  const Clock::time_point began = Clock::now();
+  simulation.advance_to(time_);
+  simulation.wait();
+  last_seek_ = Clock::now() - began;
+}
+
 double Timeline::approach(Simulation& simulation, Seconds budget) {
-  using Clock = std::chrono::steady_clock;
   is_catching_up_ = false;
   if (!simulation.has_history()) return time_;
   const auto goal = static_cast<int64_t>(steps_in(time_, simulation.scene()));

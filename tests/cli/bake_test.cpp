@@ -153,6 +153,9 @@ TEST_F(Baking, AnExrKeepsLightPastOneThatCoversNothing) {
   EXPECT_EQ(pixels[24 * 192 + 24].a, 0);
   bake(kGlow, "-o a.png");
   EXPECT_THAT(err(), HasSubstr("past 1"));
+  bake(kGlow, "-o b.png --set render.tonemap=filmic");
+  EXPECT_EQ(load_image(files / "a.png").at(24, 24).r, 1);
+  EXPECT_NEAR(load_image(files / "b.png").at(24, 24).r, 0.95, 0.02);
 }
 
 TEST_F(Baking, BadInputGetsOneMessageAndLeavesNoFile) {

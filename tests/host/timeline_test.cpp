@@ -67,6 +67,21 @@ TEST_P(Timelines, CheckpointsOutliveAChangeOfLooksButNotOfMotion) {
   EXPECT_THAT(timeline.checkpoint_times(), IsEmpty());
 }
 
+TEST_P(Timelines, ASceneWithNoHistoryTakesOverTheStateOnlyIfItMovesAlike) {
+  constexpr std::string_view kSlowToSeek = "emitter = [{ rate = 0.1, lifetime = 100 }]\nforce = [{ type = 'noise' }]";
+  Simulation last = start(kSlowToSeek);
+  Timeline timeline;
+  timeline.seek(200);
+  timeline.adopt(last);
+  for (const std::string setting : {"emitter.0.size=2", "emitter.0.radial_speed=1"}) {
+    const Scene scene = parse_scene(kSlowToSeek, "a.toml", {setting});
+    Simulation next(scene, options());
+    const auto stages = next.time_stages([&] { timeline.adopt(next, &last); });
+    EXPECT_EQ(std::ranges::count(stages, "step", &StageTime::name) < 10, setting == "emitter.0.size=2");
+    EXPECT_EQ(next.hash(), run(scene, 200).hash());
+  }
+}
+
 TEST_P(Timelines, ALongSeekComesInPartsWhileTheClockWaits) {
   Simulation simulation = start(kImmortal);
   Timeline timeline;

@@ -63,6 +63,32 @@ TEST_P(Workbenches, ASavedImageShowsAndABrokenOneLeavesTheLast) {
   EXPECT_EQ(bench.simulation().time(), 2);
 }
 
+TEST_P(Workbenches, BackgroundsAndMeshesFollowTheirImagesToo) {
+  for (const char* scene : {"background = [{ image = 'paint.png' }]",
+                            "mesh = [{ primitive = 'quad', lit = false, image = 'paint.png' }]"}) {
+    viewer::Workbench bench = open(scene);
+    bench.reload();
+    EXPECT_EQ(picture_of(bench).at(16, 16), kRed) << scene;
+    paint(kGreen);
+    wait_for_reload(bench);
+    EXPECT_EQ(picture_of(bench).at(16, 16), kGreen) << scene;
+  }
+}
+
+TEST_P(Workbenches, ParticlesAreBornAgainFromAMeshThatIsSavedAgain) {
+  for (const char* lifetime : {"100", "inf"}) {
+    files.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    viewer::Workbench bench = open(fmt::format(
+        "emitter = [{{ bursts = [{{ count = 1 }}], lifetime = {}, shape = {{ type = 'mesh', file = 'a.obj' }} }}]",
+        lifetime));
+    files.write("a.obj", "v 0 0 7\nv 1 0 7\nv 0 1 7\nf 1 2 3\n");
+    wait_for_reload(bench);
+    bench.frame_all();
+    bench.draw(kSize);
+    EXPECT_NEAR(bench.renderer().view().target.z, 7, 1e-4) << lifetime;
+  }
+}
+
 TEST_P(Workbenches, AFittedViewHoldsStillThroughEditsUntilItIsFramedAgain) {
   viewer::Workbench bench = open(kSquare);
   const View fitted = bench.renderer().view();

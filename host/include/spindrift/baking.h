@@ -16,7 +16,8 @@ struct BakedSheet {
   double start = 0;
   double duration = 0;
   LoopMethod loop = LoopMethod::none;
-  View view;  // of the first frame
+  View view;                        // of the first frame
+  Tonemap tonemap = Tonemap::none;  // for a PNG; the frames are without it
   std::vector<Image> frames;
   /// For each frame, if they were asked for: how far each pixel moves in a frame, in pixels right and down.
   std::vector<std::vector<vec2>> motions;

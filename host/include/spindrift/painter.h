@@ -1,6 +1,7 @@
 // Draws sprites and finishes pictures on a simulation's own device, with no OpenGL.
 #pragma once
 
+#include "spindrift/file_cache.h"
 #include "spindrift/sheet.h"
 #include "spindrift/simulation.h"
 #include "spindrift/view.h"
@@ -39,7 +40,7 @@ class Painter {
   enum class Sprites : uint8_t { rasterised, listed };
 
   /// Throws InputError for an image that cannot be read.
-  explicit Painter(Simulation& simulation, Sprites sprites = Sprites::rasterised);
+  explicit Painter(Simulation& simulation, Sprites sprites = Sprites::rasterised, const FileCache& cache = {});
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
   ~Painter();

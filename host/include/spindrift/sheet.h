@@ -46,7 +46,18 @@ SheetAtlas pack_sheets(std::span<const Sheet> sheets);
 /// The image of a sprite that names none: white, fading to its rim, or solid.
 Image disc_image(bool soft);
 
+struct Emitter;
 struct Scene;
+
+/// All that decides the sheet of an emitter's sprites.
+struct SheetRecipe {
+  std::optional<std::filesystem::path> image{};
+  Flipbook book{};
+  bool is_special = false;  // the image is premultiplied, or the disc in its place is solid
+
+  std::string identity() const;
+};
+SheetRecipe sheet_recipe_of(const Emitter& emitter);
 
 /// The sheets of a scene's sprites, each once.
 struct SpriteSheets {

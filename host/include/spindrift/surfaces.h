@@ -13,6 +13,7 @@ struct Texture {
   std::string identity;  // the same wherever the pixels are
   /// Throws InputError for an image that the scene names. One that a mesh file names gives a notice, and nothing.
   std::function<std::optional<Image>()> load;
+  std::optional<std::filesystem::path> file{};  // if `load` reads one
 };
 
 struct Surface {

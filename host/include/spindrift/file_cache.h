@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "spindrift/file_watch.h"
+
+namespace spindrift {
+
+/// Lets what is built for a scene share what was made from files for the scene before it. It keeps nothing alive
+/// itself. Copies are one cache, which is for one thread.
+class FileCache {
+ public:
+  using Files = std::vector<std::optional<std::filesystem::path>>;
+
+  /// What `make` last gave for this recipe and these files, if it is still held and they have not changed.
+  template <class Make, class T = std::invoke_result_t<Make>>
+  std::shared_ptr<const T> get(const std::string& recipe, const Files& files, const Make& make) const {
+    std::erase_if(*entries_, [](const auto& entry) { return entry.second.made.expired(); });
+    Entry& entry = (*entries_)[{typeid(T), recipe, files}];
+    if (!entry.made.expired() && entry.files.is_unchanged())
+      return std::static_pointer_cast<const T>(entry.made.lock());
+    entry = {};
+    for (const auto& file : files) {
+      if (file) entry.files.add(*file);
+    }
+    auto made = std::make_shared<const T>(make());
+    entry.made = made;
+    return made;
+  }
+
+ private:
+  struct Entry {
+    FileWatch files;
+    std::weak_ptr<const void> made;
+  };
+  using Entries = std::map<std::tuple<std::type_index, std::string, Files>, Entry>;
+
+  std::shared_ptr<Entries> entries_ = std::make_shared<Entries>();
+};
+
+}  // namespace spindrift
