@@ -12,37 +12,37 @@ namespace {
 
 constexpr int kSide = 1 << kTileSideBits;
 
-/// The bits from `first` to `last`, which are from 0 to 32 and from -1 to 31.
-uint32_t bits_between(int first, int last) {
-  return static_cast<uint32_t>(~uint64_t{0} << first & ((uint64_t{1} << (last + 1)) - 1));
+using RowMasks = std::array<uint32_t, kSide>;
+
+/// For each byte, the places of the bits that are set.
+constexpr auto kSetBits = [] {
+  std::array<std::array<uint16_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned left = byte, count = 0; left != 0; left &= left - 1) table[byte][count++] = std::countr_zero(left);
+  }
+  return table;
+}();
+
+/// The pixels of a tile that lie inside an outline. Each pair of its sides cuts a run out of each row.
+RowMasks rows_inside(const Outline& outline, glm::ivec2 corner) {
+  const auto inverse = [](float slope) { return 1 / (fabsf(slope) < 1e-9F ? 1e-9F : slope); };
+  const vec2 run(inverse(outline.up.y), inverse(outline.up.x));
+  const vec2 lean = vec2(outline.up.x, -outline.up.y) * run;
+  const vec2 half = outline.reach * glm::abs(run);
+  const vec2 middle = outline.centre - vec2(corner) - 0.5F;
+  RowMasks masks;
+  for (int row = 0; row < kSide; ++row) {
+    const vec2 shift = lean * (static_cast<float>(row) - middle.y);
+    const float after = greater(shift.x - half.x, shift.y - half.y) + middle.x;
+    const float before = lesser(shift.x + half.x, shift.y + half.y) + middle.x;
+    const auto first = static_cast<int>(clamped(after + 1, 0.0F, kSide - 1.0F));
+    const auto last = static_cast<int>(clamped(before, 0.0F, kSide - 1.0F));
+    masks[row] = (before > 0) & (after < kSide - 1) ? ~0U << first & ~0U >> (kSide - 1 - last) : 0;
+  }
+  return masks;
 }
 
-/// The pixels of each row that lie inside a turned outline.
-class Rows {
- public:
-  Rows(const Outline& outline, int left) {
-    const auto inverse = [](float slope) { return 1 / (fabsf(slope) < 1e-6F ? 1e-6F : slope); };
-    const vec2 run(inverse(outline.up.y), inverse(outline.up.x));
-    const vec2 lean = vec2(outline.up.x, -outline.up.y) * run;
-    const vec2 half = outline.reach * glm::abs(run);
-    lean_ = four(lean, lean);
-    sides_ = four(-half, half + 1.0F);
-    middle_ = outline.centre - vec2(left, 0) - 0.5F;
-  }
-
-  uint32_t operator[](int y) const {
-    const Float4 edges = lean_ * (static_cast<float>(y) - middle_.y) + sides_ + middle_.x;
-    const Int4 ends = __builtin_convertvector(clamped(edges + four(1, 1, 0, 0), four(0), four(kSide)), Int4);
-    return bits_between(std::max(ends[0], ends[1]), std::min(ends[2], ends[3]) - 1);
-  }
-
- private:
-  Float4 lean_;
-  Float4 sides_;
-  vec2 middle_;
-};
-
-template <bool Spheres>
+template <bool Spheres, class Pack>
 class TileBlender {
  public:
   TileBlender(const BlendTiles& job, int tile)
@@ -58,34 +58,36 @@ class TileBlender {
   bool is_closed() const { return open_rows_ == 0; }
 
   void add(const Sprite& sprite) {
-    const Outline outline = Outline::of(sprite);
-    Window box = outline.pixels_within(box_);
-    if (box.first.x > box.last.x) return;
-    const uint32_t columns = bits_between(box.first.x - box_.first.x, box.last.x - box_.first.x);
-    while (box.first.y <= box.last.y && (open_[box.first.y - box_.first.y] & columns) == 0) ++box.first.y;
-    if (box.first.y > box.last.y) return;
-
+    const int count = list_pixels(Outline::of(sprite));
+    if (count == 0) return;
     Shader shader = job_.shader;
     const Quad quad = shader.quad_of(sprite);
-    const Rows rows(outline, box_.first.x);
-    const Cutoff cutoff = job_.cutoff;
-    const glm::ivec2 corner = box_.first;
-    const int width = job_.grid.size.x;
-    with_traits(quad.traits, [&](int traits) {
-      for (int y = box.first.y; y <= box.last.y; ++y) {
-        const int row = y - corner.y;
-        uint32_t left = open_[row] & columns;
-        if (outline.up.x != 0 && left != 0) left &= rows[y];
-        for (; left != 0; left &= left - 1) {
-          const int column = std::countr_zero(left);
-          const int x = corner.x + column;
-          auto layers = own_planes().template load<Spheres>(row * kSide + column);
-          layers.add(quad.distance, cutoff, [&] { return shader.fragment_at(quad, traits, x, y, y * width + x); });
-          own_planes().store(row * kSide + column, layers);
-          if (layers.closed() && (open_[row] ^= 1U << column) == 0) --open_rows_;
-        }
+    const vec2 start = vec2(box_.first) + 0.5F;
+    const auto shade = [&](int traits) {
+      for (int first = 0; first < count; first += Pack::kPixels) {
+        const Pack middles = Pack::unpack(&listed_[first]) + four(start, start);
+        if (Spheres) shader.distance_at(quad, traits, middles).store(&distances_[first]);
+        shader.shade(quad, traits, middles).store(&pieces_[first]);
       }
-    });
+    };
+    // The commonest have loops of their own.
+    quad.traits == 0 ? shade(0) : quad.traits == kTwoFrames ? shade(kTwoFrames) : shade(quad.traits);
+
+    const Cutoff cutoff = job_.cutoff;
+    const int width = job_.grid.size.x;
+    const int corner = box_.first.y * width + box_.first.x;
+    for (int index = 0; index < count; ++index) {
+      const int row = listed_[index] >> 8;
+      const int column = listed_[index] & 0xFF;
+      const int place = row * kSide + column;
+      auto layers = own_planes().template load<Spheres>(place);
+      layers.add(quad.distance, cutoff, [&] {
+        const Fragment fragment{pieces_[index], Spheres ? distances_[index][0] : quad.distance};
+        return shader.behind_meshes(fragment, quad.sharpness, corner + row * width + column);
+      });
+      own_planes().store(place, layers);
+      if (layers.closed() && (open_[row] ^= 1U << column) == 0) --open_rows_;
+    }
   }
 
   void store() {
@@ -99,6 +101,33 @@ class TileBlender {
 
   LayerPlanes own_planes() { return {lights_.data(), depths_.data()}; }
 
+  int list_pixels(const Outline& outline) {
+    RowMasks masks = rows_inside(outline, box_.first);
+    uint32_t columns = 0;
+    uint32_t rows = 0;
+    for (int row = 0; row < kSide; ++row) {
+      masks[row] &= open_[row];
+      columns |= masks[row];
+      rows |= masks[row] != 0 ? 1U << row : 0;
+    }
+    // Eight columns at a time, with no branch that depends on a row.
+    int count = 0;
+    while (columns != 0) {
+      const int column = std::countr_zero(columns);
+      for (uint32_t left = rows; left != 0; left &= left - 1) {
+        const int row = std::countr_zero(left);
+        const auto byte = static_cast<uint8_t>(masks[row] >> column);
+        using Eight = uint16_t __attribute__((vector_size(16)));
+        const Eight places = std::bit_cast<Eight>(kSetBits[byte]) + static_cast<uint16_t>(row << 8 | column);
+        std::memcpy(&listed_[count], &places, sizeof(places));
+        count += std::popcount(byte);
+      }
+      columns &= ~(0xFFU << column);
+    }
+    std::fill_n(&listed_[count], Pack::kPixels, 0);
+    return count;
+  }
+
   void for_each_pixel(auto visit) const {
     for (int y = box_.first.y; y <= box_.last.y; ++y) {
       for (int x = box_.first.x; x <= box_.last.x; ++x)
@@ -110,17 +139,21 @@ class TileBlender {
   Window box_;
   std::array<Float4, kPixels> lights_;
   std::array<SphereDepths, Spheres ? kPixels : 0> depths_;
-  std::array<uint32_t, kSide> open_{};
+  // The open pixels that the sprite in hand touches.
+  std::array<uint16_t, kPixels + 8> listed_;  // the row in the high byte
+  alignas(64) std::array<Float4, kPixels + Pack::kPixels> pieces_;
+  std::array<Float4, Spheres ? kPixels + Pack::kPixels : 0> distances_;
+  RowMasks open_{};
   int open_rows_;
 };
 
 template <bool Spheres>
 void blend_tiles(const Queue& queue, const BlendTiles& job) {
-  share_out(queue, job.grid.tiles(), 2, [&job](auto /*lanes*/, int64_t first, int64_t last) {
+  share_out(queue, job.grid.tiles(), 2, [&job]<class Compress>(Lanes<Compress> /*lanes*/, int64_t first, int64_t last) {
     for (auto tile = static_cast<int>(first); tile < last; ++tile) {
       const uint32_t end = job.starts[tile + 1];
       if (job.starts[tile] == end && !job.is_first_round) continue;
-      TileBlender<Spheres> blender(job, tile);
+      TileBlender<Spheres, PixelPack<Compress>> blender(job, tile);
       for (uint32_t pair = job.starts[tile]; pair < end && !blender.is_closed(); ++pair) {
         __builtin_prefetch(&job.sprites[job.places[std::min(pair + 8, end - 1)]]);
         blender.add(job.sprites[job.places[pair]]);

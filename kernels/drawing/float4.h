@@ -21,6 +21,7 @@ SPINDRIFT_PORTABLE Float4 lane_by_lane(auto action, auto... values) {
 SPINDRIFT_PORTABLE Float4 operator+(Float4 a, Float4 b) { return lane_by_lane(std::plus(), a, b); }
 SPINDRIFT_PORTABLE Float4 operator-(Float4 a, Float4 b) { return lane_by_lane(std::minus(), a, b); }
 SPINDRIFT_PORTABLE Float4 operator*(Float4 a, Float4 b) { return lane_by_lane(std::multiplies(), a, b); }
+SPINDRIFT_PORTABLE Float4 operator/(Float4 a, Float4 b) { return lane_by_lane(std::divides(), a, b); }
 SPINDRIFT_PORTABLE Float4 operator*(Float4 a, float b) { return a * Float4{b, b, b, b}; }
 SPINDRIFT_PORTABLE Float4 lesser(Float4 a, Float4 b) {
   return lane_by_lane([](float x, float y) { return fminf(x, y); }, a, b);
@@ -62,6 +63,22 @@ SPINDRIFT_PORTABLE Float4 four(float x, float y, float z, float w) { return Floa
 SPINDRIFT_PORTABLE Float4 four(float all) { return Float4{all, all, all, all}; }
 SPINDRIFT_PORTABLE Float4 four(vec2 first, vec2 second) { return Float4{first.x, first.y, second.x, second.y}; }
 SPINDRIFT_PORTABLE Float4 four(vec3 color, float alpha) { return Float4{color.x, color.y, color.z, alpha}; }
+SPINDRIFT_PORTABLE Float4 roots(Float4 a) { return Float4{sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
 SPINDRIFT_PORTABLE Float4 mixed(Float4 from, Float4 to, float share) { return mul_add(to - from, four(share), from); }
+
+/// Of a Float4, or of each in a pack.
+template <int... Lane, class Four>
+SPINDRIFT_PORTABLE Four swizzled(const Four& value) {
+  if constexpr (std::is_same_v<Four, Float4>) {
+    return Float4{value[Lane]...};
+  } else {
+    return value.template swizzled<Lane...>();
+  }
+}
+SPINDRIFT_PORTABLE auto xxxx(const auto& value) { return swizzled<0, 0, 0, 0>(value); }
+SPINDRIFT_PORTABLE auto yyyy(const auto& value) { return swizzled<1, 1, 1, 1>(value); }
+SPINDRIFT_PORTABLE auto wwww(const auto& value) { return swizzled<3, 3, 3, 3>(value); }
+SPINDRIFT_PORTABLE auto xyxy(const auto& value) { return swizzled<0, 1, 0, 1>(value); }
+SPINDRIFT_PORTABLE auto zwzw(const auto& value) { return swizzled<2, 3, 2, 3>(value); }
 
 }  // namespace spindrift::kernels

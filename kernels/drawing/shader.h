@@ -3,8 +3,14 @@
 
 #include "kernels/device.h"
 #include "kernels/drawing/float4.h"
+#ifndef __CUDACC__
+#include "kernels/cpu/pixel_pack.h"
+#endif
 
 #define BORROWED(Type) const Type&
+#define FOR_PIXELS      \
+  template <class Four> \
+  SPINDRIFT_PORTABLE
 
 namespace spindrift::kernels {
 
@@ -29,6 +35,12 @@ namespace cuda {
 std::shared_ptr<const Texture> make_texture(const Queue& queue, std::span<const vec4> texels, int width);
 }
 
+/// What a sprite puts on one pixel.
+struct Fragment {
+  Float4 light;
+  float distance;
+};
+
 /// Its members stand for what GLSL has as globals. GLSL has no const functions, so a kernel works on a copy.
 struct Shader {
   Texture atlas;
@@ -47,22 +59,21 @@ struct Shader {
 #endif
     return {texel.x, texel.y, texel.z, texel.w};
   }
-  SPINDRIFT_PORTABLE Float4 texels_at(Float4 places, float share) const {
-    return mixed(texel_at({places[0], places[1]}), texel_at({places[2], places[3]}), share);
-  }
+  SPINDRIFT_PORTABLE Float4 first_texel(Float4 places) const { return texel_at({places[0], places[1]}); }
+  SPINDRIFT_PORTABLE Float4 second_texel(Float4 places) const { return texel_at({places[2], places[3]}); }
 #else
-  SPINDRIFT_PORTABLE Float4 texel_at(vec2 place) const { return texels_at(four(place, place), 0); }
-  /// Filters at two places, and mixes the results.
-  SPINDRIFT_PORTABLE Float4 texels_at(Float4 places, float share) const {
-    const Int4 whole = __builtin_convertvector(places - 0.5F, Int4);
-    const Float4 part = places - 0.5F - __builtin_convertvector(whole, Float4);
-    const auto filter = [&](int x, int y) {
-      const Float4* upper = atlas.texels + static_cast<uint32_t>(whole[y] * atlas.width + whole[x]);
-      const Float4* lower = upper + atlas.width;
-      return mixed(mixed(upper[0], lower[0], part[y]), mixed(upper[1], lower[1], part[y]), part[x]);
-    };
-    return mixed(filter(0, 1), filter(2, 3), share);
+  template <int X, class Four>
+  Four filter(const Four& places) const {
+    if constexpr (std::is_same_v<Four, Float4>) {
+      Float4 texel;
+      filter<X>(cpu::PixelPack<void>(places)).store(&texel);
+      return texel;
+    } else {
+      return (places - four(0.5F)).template filter<X>(atlas.texels, atlas.width);
+    }
   }
+  auto first_texel(const auto& places) const { return filter<0>(places); }
+  auto second_texel(const auto& places) const { return filter<2>(places); }
 #endif
 
   // NOLINTBEGIN: GLSL has none of the spellings that the linter asks for
@@ -74,23 +85,17 @@ struct Shader {
     return make_quad(sprite, materials[sprite.cells >> 21], kAllTraits);
   }
 
-  /// `index` is the pixel's, counted by rows.
-  SPINDRIFT_PORTABLE Fragment fragment_at(const Quad& quad, int traits, int x, int y, int index) {
-    Fragment fragment = shade(quad, traits, vec2(x, y) + 0.5F);
+  /// `pixel` is counted by rows.
+  SPINDRIFT_PORTABLE Fragment behind_meshes(Fragment fragment, float sharpness, int pixel) {
     if (mesh_distances != nullptr)
-      fragment.light = fragment.light * unhidden_share(mesh_distances[index], fragment.distance, quad.sharpness);
+      fragment.light = fragment.light * unhidden_share(mesh_distances[pixel], fragment.distance, sharpness);
     return fragment;
   }
-};
 
-/// Calls `action` with a quad's traits. The CPU has a loop of its own for each of the common sets.
-SPINDRIFT_PORTABLE void with_traits(int traits, auto action) {
-#ifndef __CUDACC__
-  if (traits == 0) return action(0);
-  if (traits == kFlat) return action(kFlat);
-  if (traits == kTwoFrames) return action(kTwoFrames);
-#endif
-  action(traits);
-}
+  SPINDRIFT_PORTABLE Fragment fragment_at(const Quad& quad, int traits, int x, int y, int pixel) {
+    const Float4 middle = four(vec2(x, y) + 0.5F, vec2(x, y) + 0.5F);
+    return behind_meshes({shade(quad, traits, middle), distance_at(quad, traits, middle)[0]}, quad.sharpness, pixel);
+  }
+};
 
 }  // namespace spindrift::kernels

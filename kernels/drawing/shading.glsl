@@ -11,37 +11,41 @@ SPINDRIFT_PORTABLE vec2 extent_of(BORROWED(Sprite) sprite) {
   return vec2(greater(sprite.pixels.x, 1.0F), greater(sprite.pixels.y, 1.0F));
 }
 
-// Lambert's law on a sphere, at a point of the disc of radius 1. Small spheres tend to their mean.
-SPINDRIFT_PORTABLE Float4 falling_light(BORROWED(Quad) quad, vec2 point, float height) {
-  vec2 turned = vec2(quad.up.y, -quad.up.x) * point.x + quad.up * point.y;
-  float facing = turned.x * lighting.to_light[0] + turned.y * lighting.to_light[1] + height * lighting.to_light[2];
-  float resolved = saturate((quad.extent.x - 1.0F) / 3.0F);
-  return lighting.ambient + lighting.color * (resolved * saturate(facing) + (1.0F - resolved) * lighting.to_light[3]);
+// Of a pixel from the centre, along the sprite's own axes. Points are given twice over.
+FOR_PIXELS Four offset_of(BORROWED(Quad) quad, BORROWED(Four) pixel) {
+  Four gap = pixel - four(quad.centre, quad.centre);
+  vec2 across = vec2(quad.up.y, quad.up.x);
+  vec2 upward = vec2(-quad.up.x, quad.up.y);
+  return mul_add(xxxx(gap), four(across, across), yyyy(gap) * four(upward, upward));
 }
 
-// `point` is in widths and heights from the centre, twice over.
-SPINDRIFT_PORTABLE Fragment paint(BORROWED(Quad) quad, int traits, Float4 point) {
-  Float4 uv = mul_add(point, four(1.0F, -1.0F, 1.0F, -1.0F), four(0.5F));
-  if ((traits & kMotion) != 0) uv = follow_motion(quad.detail, quad.cells, quad.blend, uv);
-  Float4 texel = (traits & kTwoFrames) != 0 ? cross_fade(quad.detail, quad.cells, quad.blend, uv)
-                                            : sample_frame(quad.detail, quad.cells, uv);
-  if ((traits & kCutOut) != 0) {
-    float edge = saturate((texel[3] - 0.5F) * greater(quad.extent.x / 8.0F, 1.0F) + 0.5F);
-    texel = texel * (edge / greater(texel[3], 1e-6F));
-  }
+// Of a sphere over its outline, in radii. `point` is in widths and heights from the centre.
+FOR_PIXELS Four height_at(BORROWED(Four) point) {
+  Four squares = point * point * 4.0F;
+  return roots(saturate(four(1.0F) - xxxx(squares) - yyyy(squares)));
+}
 
-  Fragment fragment;
-  fragment.light = texel * quad.tint;
-  fragment.distance = quad.distance;
-  if ((traits & (kLit | kSphere)) != 0) {
-    vec2 on_disc = vec2(point[0], point[1]) * 2.0F;
-    float height = sqrtf(saturate(1.0F - on_disc.x * on_disc.x - on_disc.y * on_disc.y));
-    float radius = quad.extent.x / 2.0F * (lighting.pixel_size.x + lighting.pixel_size.y * quad.distance);
-    if ((traits & kLit) != 0) fragment.light = fragment.light * falling_light(quad, on_disc, height);
-    if ((traits & kSphere) != 0) fragment.distance -= height * radius;
+// Lambert's law on a sphere. Small spheres tend to their mean, which does not sparkle.
+FOR_PIXELS Four falling_light(BORROWED(Quad) quad, BORROWED(Four) point) {
+  Float4 towards = lighting.to_light;
+  vec2 turned = vec2(towards[0] * quad.up.y - towards[1] * quad.up.x, towards[0] * quad.up.x + towards[1] * quad.up.y);
+  Four sideways = point * four(turned * 2.0F, turned * 2.0F);
+  Four facing = saturate(xxxx(sideways) + yyyy(sideways) + height_at(point) * towards[2]);
+  return mul_add(mixed(wwww(towards), facing, saturate((quad.extent.x - 1.0F) / 3.0F)), lighting.color, lighting.ambient);
+}
+
+FOR_PIXELS Four paint(BORROWED(Quad) quad, int traits, BORROWED(Four) point) {
+  Four uv = mul_add(point, four(1.0F, -1.0F, 1.0F, -1.0F), four(0.5F));
+  if ((traits & kMotion) != 0) uv = follow_motion(quad.detail, quad.cells, quad.blend, uv);
+  Four texel = (traits & kTwoFrames) != 0 ? cross_fade(quad.detail, quad.cells, quad.blend, uv)
+                                          : sample_frame(quad.detail, xyxy(quad.cells), uv);
+  if ((traits & kCutOut) != 0) {
+    Four edge = saturate((wwww(texel) - four(0.5F)) * greater(quad.extent.x / 8.0F, 1.0F) + four(0.5F));
+    texel = texel * (edge / greater(wwww(texel), four(1e-6F)));
   }
-  fragment.light = mul_add(quad.glow, four(texel[3]), fragment.light);
-  return fragment;
+  Four light = texel * quad.tint;
+  if ((traits & kLit) != 0) light = light * falling_light(quad, point);
+  return mul_add(wwww(texel), quad.glow, light);
 }
 
 SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) material, int allowed_traits) {
@@ -66,26 +70,26 @@ SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) ma
   quad.sharpness = material.sharpness;
   quad.traits = material.traits & (quad.blend > 0.0F ? kAllTraits : ~(kTwoFrames | kMotion));
   if ((allowed_traits & kFlat) != 0 && quad.extent.x + quad.extent.y == 2.0F) {
-    quad.tint = paint(quad, quad.traits, four(0.0F)).light;
+    quad.tint = paint(quad, quad.traits, four(0.0F));
     quad.traits = kFlat;
   }
   return quad;
 }
 
-SPINDRIFT_PORTABLE Fragment shade(BORROWED(Quad) quad, int traits, vec2 pixel) {
-  Float4 across = four(quad.up.y, quad.up.x, quad.up.y, quad.up.x);
-  Float4 upward = four(-quad.up.x, quad.up.y, -quad.up.x, quad.up.y);
-  Float4 offset = mul_add(across, four(pixel.x - quad.centre.x), upward * (pixel.y - quad.centre.y));
-  Float4 cover = saturate(mul_add(four(quad.extent, quad.extent), four(0.5F), four(0.5F)) - magnitudes(offset));
-  Fragment fragment;
-  if ((traits & kFlat) != 0) {
-    fragment.light = quad.tint;
-    fragment.distance = quad.distance;
-  } else {
-    fragment = paint(quad, traits, offset * four(quad.inverse_extent, quad.inverse_extent));
-  }
-  fragment.light = fragment.light * (cover[0] * cover[1]);
-  return fragment;
+// The premultiplied light that a sprite puts on the pixel with that middle.
+FOR_PIXELS Four shade(BORROWED(Quad) quad, int traits, BORROWED(Four) pixel) {
+  Four offset = offset_of(quad, pixel);
+  Four cover = saturate(mul_add(four(quad.extent, quad.extent), four(0.5F), four(0.5F)) - magnitudes(offset));
+  cover = xxxx(cover) * yyyy(cover);
+  if ((traits & kFlat) != 0) return cover * quad.tint;
+  return paint(quad, traits, offset * four(quad.inverse_extent, quad.inverse_extent)) * cover;
+}
+
+// Along the line of sight.
+FOR_PIXELS Four distance_at(BORROWED(Quad) quad, int traits, BORROWED(Four) pixel) {
+  if ((traits & kSphere) == 0) return four(quad.distance);
+  float radius = quad.extent.x / 2.0F * (lighting.pixel_size.x + lighting.pixel_size.y * quad.distance);
+  return four(quad.distance) - height_at(offset_of(quad, pixel) * four(quad.inverse_extent, quad.inverse_extent)) * radius;
 }
 
 // The share of a pixel that no mesh hides. Each of its four samples counts, so a mesh's edge stays smooth.

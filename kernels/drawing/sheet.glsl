@@ -1,5 +1,7 @@
 // Samples flipbook cells, for both OpenGL and the kernels. Filtering is done cell by cell, so nothing bleeds in
-// from a neighbour. Whoever includes this supplies `level_at`, `texel_at` and `texels_at`.
+// from a neighbour. Whoever includes this supplies `level_at`, `first_texel` and `second_texel`.
+//
+// A `Four` is a Float4 that differs from pixel to pixel. It holds a colour, or two points, or one number four times.
 
 // The column and row of a frame. A sheet of one cell shows it for every frame.
 SPINDRIFT_PORTABLE vec2 cell_of(BORROWED(Sheet) sheet, int frame) {
@@ -26,30 +28,24 @@ SPINDRIFT_PORTABLE Detail detail_for(BORROWED(Sheet) sheet, vec2 pixels) {
   return detail;
 }
 
-SPINDRIFT_PORTABLE Float4 within_cell(Float4 corners, Float4 sizes, Float4 cell, Float4 uv) {
-  return mul_add(cell, sizes, corners) + clamped(uv * sizes, four(0.5F), sizes - four(0.5F));
+FOR_PIXELS Four within_cell(Float4 corners, Float4 sizes, Float4 cells, BORROWED(Four) uvs) {
+  return lesser(greater(uvs * sizes, four(0.5F)), sizes - four(0.5F)) + mul_add(cells, sizes, corners);
 }
 
-// `uv` runs from the top left, and is given twice over. The texels are premultiplied.
-SPINDRIFT_PORTABLE Float4 sample_frame(BORROWED(Detail) detail, Float4 cells, Float4 uv) {
-  Float4 cell = four(cells[0], cells[1], cells[0], cells[1]);
-  return texels_at(within_cell(detail.corners, detail.sizes, cell, uv), detail.share);
+// `uv` runs from the top left. It and `cell` are given twice over. The texels are premultiplied.
+FOR_PIXELS Four sample_frame(BORROWED(Detail) detail, Float4 cell, BORROWED(Four) uv) {
+  Four places = within_cell(detail.corners, detail.sizes, cell, uv);
+  return mixed(first_texel(places), second_texel(places), detail.share);
 }
 
 // `cells` is the frame's and the next frame's, and so are `uvs`.
-SPINDRIFT_PORTABLE Float4 cross_fade(BORROWED(Detail) detail, Float4 cells, float blend, Float4 uvs) {
-  Float4 next_cells = four(cells[2], cells[3], cells[2], cells[3]);
-  return mixed(sample_frame(detail, cells, four(uvs[0], uvs[1], uvs[0], uvs[1])),
-               sample_frame(detail, next_cells, four(uvs[2], uvs[3], uvs[2], uvs[3])), blend);
+FOR_PIXELS Four cross_fade(BORROWED(Detail) detail, Float4 cells, float blend, BORROWED(Four) uvs) {
+  return mixed(sample_frame(detail, xyxy(cells), xyxy(uvs)), sample_frame(detail, zwzw(cells), zwzw(uvs)), blend);
 }
 
 // Where the frame and the next frame have what is at `uv` between them.
-SPINDRIFT_PORTABLE Float4 follow_motion(BORROWED(Detail) detail, Float4 cells, float blend, Float4 uv) {
-  Float4 level = detail.motion;
-  Float4 places = within_cell(four(level[0], level[1], level[0], level[1]),
-                              four(level[2], level[3], level[2], level[3]), cells, uv);
-  Float4 now = texel_at(vec2(places[0], places[1]));
-  Float4 next = texel_at(vec2(places[2], places[3]));
-  Float4 reach = four(detail.motion_scale * -blend, detail.motion_scale * (1.0F - blend));
-  return mul_add(four(now[0], now[1], next[0], next[1]), reach, uv);
+FOR_PIXELS Four follow_motion(BORROWED(Detail) detail, Float4 cells, float blend, BORROWED(Four) uv) {
+  Four places = within_cell(xyxy(detail.motion), zwzw(detail.motion), cells, uv);
+  Four back = xyxy(first_texel(places)) * four(detail.motion_scale * -blend, vec2(0.0F));
+  return mul_add(xyxy(second_texel(places)), four(vec2(0.0F), detail.motion_scale * (1.0F - blend)), back + uv);
 }

@@ -33,8 +33,6 @@ struct SpriteSource {
 struct SiftSprites {
   static constexpr int kLanes = 1;
   static constexpr int kRegisters = 96;
-  /// Past this many pixels, width and height together, tiles are quicker.
-  static constexpr float kSmall = 6;
 
   SpriteSource source;
   Sums sums;
@@ -54,7 +52,7 @@ struct SiftSprites {
       if (sums.words != nullptr) {
         const auto numbers = number_lanes<Lanes>(left, next_number);
         if (posture.mean.w >= 0) add_dots(sprites, numbers, posture, left);
-        if (posture.brightest * sums.quanta < Sums::kMostQuanta) add_small(sprites, numbers, left);
+        if (posture.brightest * sums.quanta < Sums::kMostQuanta) add_small<Lanes>(sprites, numbers, left);
       }
       const auto packing = Lanes::pack(left, kept);
       if (packing.end() > kept) packing.store(source.kept + batch, Lanes::slots(first));
@@ -107,9 +105,12 @@ struct SiftSprites {
     });
   }
 
+  template <class Lanes>
   SPINDRIFT_PORTABLE void add_small(const auto& sprites, const auto& numbers, auto& left) const {
-    const auto flags =
-        take_out(left, sprites, [](const Sprite& sprite) { return sprite.pixels.x + sprite.pixels.y <= kSmall; });
+    // Past this, tiles are quicker. A CPU shades several pixels at once there.
+    constexpr float kMostPixels = Lanes::kRunsInOrder ? 1 : 3;
+    const auto flags = take_out(
+        left, sprites, [](const Sprite& sprite) { return greater(sprite.pixels.x, sprite.pixels.y) <= kMostPixels; });
     one_by_one(
         flags, [this](const Sprite& sprite, int number) { sums.add_sprite(sprite, number, shader, source.lens.size); },
         sprites, numbers);

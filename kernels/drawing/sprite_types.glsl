@@ -56,9 +56,3 @@ struct Quad {
   float sharpness;
   int traits;
 };
-
-// What a sprite puts on one pixel.
-struct Fragment {
-  Float4 light;  // premultiplied
-  float distance;
-};

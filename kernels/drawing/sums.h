@@ -134,14 +134,12 @@ struct Sums {
     const Quad quad = shader.quad_of(sprite);
     const Window box = Outline::of(sprite).pixels_within({{0, 0}, size - 1});
     const float dither = dither_at(sprite.centre, number);
-    with_traits(quad.traits, [&](int traits) {
-      for (int y = box.first.y; y <= box.last.y; ++y) {
-        for (int x = box.first.x, pixel = y * size.x + x; x <= box.last.x; ++x, ++pixel) {
-          const uint64_t amount = packed(shader.fragment_at(quad, traits, x, y, pixel).light, quanta, dither);
-          count_carries(pixel, add(pixel, amount), amount);
-        }
+    for (int y = box.first.y; y <= box.last.y; ++y) {
+      for (int x = box.first.x, pixel = y * size.x + x; x <= box.last.x; ++x, ++pixel) {
+        const uint64_t amount = packed(shader.fragment_at(quad, quad.traits, x, y, pixel).light, quanta, dither);
+        count_carries(pixel, add(pixel, amount), amount);
       }
-    });
+    }
   }
 
  private:

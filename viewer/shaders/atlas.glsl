@@ -7,8 +7,8 @@ layout(binding = 0) uniform sampler2DRect atlas;
 layout(std430, binding = 2) readonly buffer Levels { vec4 levels[]; };  // the corner, then the size of a cell
 
 vec4 level_at(int index) { return levels[index]; }
-vec4 texel_at(vec2 place) { return texture(atlas, place); }
-vec4 texels_at(vec4 places, float share) { return mix(texel_at(places.xy), texel_at(places.zw), share); }
+vec4 first_texel(vec4 places) { return texture(atlas, places.xy); }
+vec4 second_texel(vec4 places) { return texture(atlas, places.zw); }
 
 #include "sheet.glsl"
 

@@ -24,14 +24,16 @@ flat in Quad quad;
 out vec4 light;
 
 void main() {
-  Fragment fragment = shade(quad, TRAITS == 0 ? 0 : quad.traits & TRAITS, gl_FragCoord.xy);
-  light = fragment.light;
+  // Frames that do not blend come out the same, and a branch round a texture costs more than it saves.
+  int traits = TRAITS & (quad.traits | kTwoFrames | kMotion);
+  light = shade(quad, traits, gl_FragCoord.xyxy);
+  float surface = distance_at(quad, traits, gl_FragCoord.xyxy).x;
 #ifdef BEHIND_MESHES
-  light *= unhidden_share(texelFetch(mesh_distances, ivec2(gl_FragCoord.xy), 0), fragment.distance, quad.sharpness);
+  light *= unhidden_share(texelFetch(mesh_distances, ivec2(gl_FragCoord.xy), 0), surface, quad.sharpness);
 #endif
 #ifdef SPHERES
   // What shows through has its centre's depth, which hides nothing that is drawn later.
-  gl_FragDepth = (light.a > kSolidAlpha ? fragment.distance : quad.distance) * exp2(-64.0);
+  gl_FragDepth = (light.a > kSolidAlpha ? surface : quad.distance) * exp2(-64.0);
 #endif
 }
 #endif
