@@ -15,8 +15,9 @@
 #define mul_add(a, b, c) ((a) * (b) + (c))
 #define roots sqrt
 #define log2f log2
-#define xxxx(value) (value).xxxx
-#define yyyy(value) (value).yyyy
-#define wwww(value) (value).wwww
-#define xyxy(value) (value).xyxy
-#define zwzw(value) (value).zwzw
+
+vec4 xxxx(vec4 value) { return value.xxxx; }
+vec4 yyyy(vec4 value) { return value.yyyy; }
+vec4 wwww(vec4 value) { return value.wwww; }
+vec4 xyxy(vec4 value) { return value.xyxy; }
+vec4 zwzw(vec4 value) { return value.zwzw; }
