@@ -124,8 +124,9 @@ void Painter::finish(const Underlay& underlay) {
     const float brightest = work.looks.brightest * std::max({falling[0], falling[1], falling[2], 1.0F});
     const auto sprites =
         work.sifter.list(work.parts.sorter.unsorted(), work.lens, work.film.sums(), shader, Sifter::Order::near_first);
-    layers = work.rasteriser.draw(sprites, work.lens.size, shader,
-                                  {work.film.gain(), brightest, work.looks.largest_radius}, work.film.lights());
+    layers =
+        work.rasteriser.draw(sprites, work.lens.size, shader,
+                             {0x1p-12F / work.film.gain(), brightest, work.looks.largest_radius}, work.film.lights());
   }
   work.film.finish(layers, work.on_device(underlay.light, underlay.on_host, work.uploads[1]));
 }

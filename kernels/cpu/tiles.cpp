@@ -140,7 +140,7 @@ class TileBlender {
   std::array<Float4, kPixels> lights_;
   std::array<SphereDepths, Spheres ? kPixels : 0> depths_;
   // The open pixels that the sprite in hand touches.
-  std::array<uint16_t, kPixels + 8> listed_;  // the row in the high byte
+  std::array<uint16_t, kPixels + 8 + Pack::kPixels> listed_;  // the row in the high byte
   alignas(64) std::array<Float4, kPixels + Pack::kPixels> pieces_;
   std::array<Float4, Spheres ? kPixels + Pack::kPixels : 0> distances_;
   RowMasks open_{};
@@ -153,7 +153,7 @@ void blend_tiles(const Queue& queue, const BlendTiles& job) {
     for (auto tile = static_cast<int>(first); tile < last; ++tile) {
       const uint32_t end = job.starts[tile + 1];
       if (job.starts[tile] == end && !job.is_first_round) continue;
-      TileBlender<Spheres, PixelPack<Compress>> blender(job, tile);
+      TileBlender<Spheres, PixelPack<Compress, 2>> blender(job, tile);
       for (uint32_t pair = job.starts[tile]; pair < end && !blender.is_closed(); ++pair) {
         __builtin_prefetch(&job.sprites[job.places[std::min(pair + 8, end - 1)]]);
         blender.add(job.sprites[job.places[pair]]);

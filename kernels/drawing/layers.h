@@ -8,11 +8,11 @@ namespace spindrift::kernels {
 /// Spheres come in the order of their centres, so one may still bulge in front of those before it.
 struct SphereDepths {
   Float4 solid{0, 0, 0, kInfinity};  // the colour and distance of the nearest solid fragment
-  float veil = kInfinity;                   // the distance of the nearest of those that are blended over it
+  float veil = kInfinity;            // the distance of the nearest of those that are blended over it
 };
 
 struct Cutoff {
-  float gain;       // of the exposure
+  float faintest;   // light that shows on black
   float brightest;  // the most light that may be behind
   float largest_radius;
 };
@@ -54,7 +54,7 @@ struct Layers {
  private:
   /// What still shows through must be under one level of 8-bit sRGB. It is taken to be more of the same.
   SPINDRIFT_PORTABLE void close_if_dense(const Cutoff& cutoff) {
-    const float unnoticed = 0x1p-12F / cutoff.gain + 0x1p-8F * lesser(lesser(light[0], light[1]), light[2]);
+    const float unnoticed = cutoff.faintest + 0x1p-8F * lesser(lesser(light[0], light[1]), light[2]);
     if ((1 - light[3]) * cutoff.brightest >= unnoticed) return;
     const Float4 color = light * (1 / light[3]);
     light = four(color[0], color[1], color[2], 1);

@@ -66,7 +66,7 @@ struct Shader {
   Four filter(const Four& places) const {
     if constexpr (std::is_same_v<Four, Float4>) {
       Float4 texel;
-      filter<X>(cpu::PixelPack<void>(places)).store(&texel);
+      filter<X>(cpu::PixelPack<void, 1>(places)).store(&texel);
       return texel;
     } else {
       return (places - four(0.5F)).template filter<X>(atlas.texels, atlas.width);

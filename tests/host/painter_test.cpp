@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/device.h"
 #include "tests/support.h"
 
 namespace spindrift::tests {
@@ -128,9 +129,11 @@ TEST_P(Painting, APictureDependsOnNeitherThreadsNorEarlierPictures) {
     paint(painter, 0.4, {200, 100});
     painter.begin(0.9, {}, {50, 50});  // and never finished
     const Image image = paint(painter, 1.23, {97, 61});
-    EXPECT_TRUE(image.pixels ==
-                paint(scene, 1.23, {97, 61}, {.device = GetParam(), .threads = 3, .vector_bits = 128}).pixels)
-        << blend;
+    for (int bits = 128; bits <= kernels::widest_vector_bits(); bits *= 2) {
+      EXPECT_TRUE(image.pixels ==
+                  paint(scene, 1.23, {97, 61}, {.device = GetParam(), .threads = 3, .vector_bits = bits}).pixels)
+          << blend;
+    }
   }
 }
 
