@@ -43,6 +43,7 @@ void check(const Arguments& arguments) {
     Json emitters = Json::array();
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
       emitters.push_back({{"name", scene.emitters[index].name}, {"slots", footprint.slots[index]}});
+      if (footprint.substeps[index] > 0) emitters.back()["substeps"] = footprint.substeps[index];
     }
     print_json({{"memory_bytes", footprint.state_bytes},
                 {"drawing_bytes", footprint.drawing_bytes},
@@ -56,6 +57,7 @@ void check(const Arguments& arguments) {
   fmt::print("{} is valid\n", arguments.scene);
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
     fmt::print("  emitter {}: room for {} particles\n", scene.emitters[index].name, footprint.slots[index]);
+    if (footprint.substeps[index] > 0) fmt::print("    substeps for its contacts: {}\n", footprint.substeps[index]);
   }
   print_meshes(scene);
   fmt::print("  forces: {}, colliders: {}\n", scene.forces.size(), scene.colliders.size());

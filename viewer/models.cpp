@@ -79,9 +79,10 @@ Model model_of_mesh(const Scene& scene, size_t mesh, const FrameLayout& layout, 
               keys.flipbook,
               false};
   if (keys.deforms()) paint.macros.emplace_back("DEFORMED");
-  Model model = make_model(keys.source, surfaces_of_mesh(scene, mesh, notify), paint, resources);
   const auto place = std::ranges::find(layout.meshes, mesh, &DeformedMesh::mesh);
-  for (int plane = 0; place != layout.meshes.end() && plane < DeformedMesh::kPlanes; ++plane) {
+  if (keys.deforms() && place->marked) paint.macros.emplace_back("MARKED");
+  Model model = make_model(keys.source, surfaces_of_mesh(scene, mesh, notify), paint, resources);
+  for (int plane = 0; place != layout.meshes.end() && plane < place->planes(); ++plane) {
     const size_t first_byte = place->first_byte + plane * place->plane_floats * sizeof(float);
     attach_floats(model.vertex_array, 4 + plane, 1, frames, first_byte, sizeof(float));
   }

@@ -100,9 +100,15 @@ class MeshFile {
     return *scene;
   }
 
+  const aiScene* import() {
+    const auto mended = format_ == MeshFormat::ply ? mended_ply(file_) : std::nullopt;
+    if (!mended) return importer_.ReadFile(file_.string(), 0);
+    return importer_.ReadFileFromMemory(mended->data(), mended->size(), 0, "ply");
+  }
+
   const aiScene& parse() {
     importer_.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene& scene = accepted(importer_.ReadFile(file_.string(), 0));
+    const aiScene& scene = accepted(import());
     // Assimp's own validation refuses point clouds, and its triangulation trusts the indices.
     bool has_faces = false;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {

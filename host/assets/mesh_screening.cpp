@@ -113,6 +113,13 @@ Fault fault_in_stl(std::string_view bytes) {
 
 }  // namespace
 
+std::optional<std::string> mended_ply(const std::filesystem::path& file) {
+  std::string bytes = read_file(file, kMaxMeshBytes);
+  const size_t header_end = bytes.find("end_header");
+  if (bytes.find("format binary") > header_end || !bytes.substr(header_end, 12).ends_with("\n\n")) return std::nullopt;
+  return bytes.insert(bytes.find('\n', header_end), 1, '\r');
+}
+
 MeshFormat screen_mesh_file(const std::filesystem::path& file) {
   const auto refuse = [&](std::string_view why) { return InputError(fmt::format("{}: {}", file.string(), why)); };
   const std::map<std::string, MeshFormat> formats{{".obj", MeshFormat::obj},  {".ply", MeshFormat::ply},

@@ -132,6 +132,11 @@ std::vector<Surface> surfaces_of_emitter(const Scene& scene, size_t emitter, con
                      notify);
 }
 
+std::vector<Surface> surfaces_of_shape(const Scene& scene, size_t emitter, const Notify& notify) {
+  const MeshSource& source = std::get<MeshShape>(scene.emitters[emitter].shape.kind).source;
+  return surfaces_of(scene, {emitter_key(emitter) / "shape", source, {}, {}, {}, {}, {}, false}, notify);
+}
+
 Image load_background(const Scene& scene, size_t layer) {
   const auto& file = scene.backgrounds[layer].image;
   if (!file) return {1, 1, {glm::vec4(1)}};
@@ -150,6 +155,8 @@ void check_surfaces(const Scene& scene, const Notify& notify) {
   for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) check(surfaces_of_mesh(scene, mesh, notify));
   for (size_t emitter = 0; emitter < scene.emitters.size(); ++emitter) {
     if (scene.emitters[emitter].mesh) check(surfaces_of_emitter(scene, emitter, notify));
+    const auto* shape = std::get_if<MeshShape>(&scene.emitters[emitter].shape.kind);
+    if (shape != nullptr && shape->colors.value_or(false)) check(surfaces_of_shape(scene, emitter, notify));
   }
   for (size_t layer = 0; layer < scene.backgrounds.size(); ++layer) load_background(scene, layer);
 }

@@ -40,7 +40,7 @@ void add_particles(Scene scene, Bounds& bounds) {
   double span = 0;
   for (const Emitter& emitter : scene.emitters) span = std::max(span, std::min(emitter.lifetime.max, 5.0));
 
-  scene.meshes.clear();
+  std::erase_if(scene.meshes, [&](const Mesh& mesh) { return !moves_particles(scene, mesh); });
   Simulation sample(std::move(scene), {.device = DeviceKind::cpu});
   for (const double share : {0.0, 0.25, 0.5, 0.75, 0.95}) {
     sample.advance_to(peak.time + share * span);

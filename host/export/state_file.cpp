@@ -12,7 +12,7 @@ namespace spindrift {
 namespace {
 
 constexpr std::string_view kMagic = "SPINSAVE";
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 /// Follows the magic word, in every version.
 struct Envelope {
@@ -52,6 +52,13 @@ void for_each_piece(const SavedState& state, auto take) {
     take(bytes_of(&count));
     take(bytes_of(emitter.particles.data(), count));
   }
+  const uint64_t meshes = state.landings.size();
+  take(bytes_of(&meshes));
+  for (const std::vector<uint64_t>& counts : state.landings) {
+    const uint64_t triangles = counts.size();
+    take(bytes_of(&triangles));
+    take(bytes_of(counts.data(), triangles));
+  }
 }
 
 /// Takes values off the front of a file's bytes.
@@ -72,7 +79,8 @@ struct Cursor {
   }
 };
 
-void open_envelope(Cursor& cursor) {
+/// Returns the version.
+uint32_t open_envelope(Cursor& cursor) {
   const auto refuse = [&](std::string_view reason) { return refuse_state_file(cursor.file, reason); };
   if (!kMagic.starts_with(cursor.rest.substr(0, kMagic.size()))) throw refuse("it is some other kind of file");
   cursor.take<char>(kMagic.size());
@@ -88,6 +96,7 @@ void open_envelope(Cursor& cursor) {
       add_to_checksum(0, cursor.rest) != envelope.checksum) {
     throw refuse("it has been altered, and does not match its checksum");
   }
+  return envelope.version;
 }
 
 }  // namespace
@@ -114,13 +123,15 @@ void write_state_file(const std::filesystem::path& file, const SavedState& state
 SavedState read_state_file(const std::filesystem::path& file, size_t max_bytes) {
   const std::string bytes = read_file(file, max_bytes);
   Cursor cursor{file, bytes};
-  open_envelope(cursor);
+  const uint32_t version = open_envelope(cursor);
   const auto summary = cursor.take<Summary>();
-  SavedState state{summary.fingerprint, summary.step, summary.has_totals != 0, {}};
+  SavedState state{summary.fingerprint, summary.step, summary.has_totals != 0, {}, {}};
   while (state.emitters.size() < summary.emitters) {
     const auto totals = cursor.take<SavedEmitter::Totals>();
     state.emitters.push_back({totals, cursor.take<SavedParticle>(cursor.take<uint64_t>())});
   }
+  const uint64_t meshes = version >= 2 ? cursor.take<uint64_t>() : 0;
+  while (state.landings.size() < meshes) state.landings.push_back(cursor.take<uint64_t>(cursor.take<uint64_t>()));
   return state;
 }
 

@@ -34,6 +34,8 @@ struct SavedState {
   int64_t step = 0;
   bool has_totals = true;
   std::vector<SavedEmitter> emitters;  // in the order of name
+  /// For each mesh that collects snow, in the scene's order: the flakes on each triangle.
+  std::vector<std::vector<uint64_t>> landings;
 };
 
 void write_state_file(const std::filesystem::path& file, const SavedState& state);

@@ -7,11 +7,10 @@
 #include <numeric>
 #include <utility>
 
-#include "host/scene/keys.h"
+#include "host/program/contact_model.h"
 #include "host/scene/limits.h"
-#include "host/simulation/deformer.h"
+#include "host/scene/mesh_links.h"
 #include "kernels/particles/records.h"
-#include "spindrift/simulation.h"
 
 namespace spindrift {
 namespace {
@@ -25,14 +24,6 @@ constexpr Step kMaxLifeSteps = Step{1} << 30;
 constexpr Step kEndlessSteps = Step{1} << 36;
 /// With values and lifetimes under this, the strongest pull over the longest life stays far within a float.
 constexpr double kTameLimit = 1e6;
-
-KeyPath key_of_births(const Scene& scene, size_t index) {
-  const Emitter& emitter = scene.emitters[index];
-  if (emitter.parent) return emitter_key(index) / "parent";
-  double in_bursts = 0;
-  for (const Burst& burst : emitter.bursts) in_bursts += static_cast<double>(burst.count);
-  return emitter_key(index) / (in_bursts > emitter.rate.value && emitter.rate.keys.empty() ? "bursts" : "rate");
-}
 
 Step life_steps(const Scene& scene, size_t index) {
   const double seconds = scene.emitters[index].lifetime.max;
@@ -104,10 +95,13 @@ Layout::Layout(const Scene& scene) : emitters(scene.emitters.size()) {
     tame = tame && emitter.lifetime.max <= kTameLimit;
   }
   link_families(scene);
+  link_meshes(scene);
   size_rings(scene);
+  subdivide_steps(scene);
   place_chunks(scene);
   place_batches(scene);
   place_meshes(scene);
+  count_state_bytes(scene);
 }
 
 void Layout::link_families(const Scene& scene) {
@@ -137,6 +131,50 @@ void Layout::link_families(const Scene& scene) {
     if (std::isinf(scene.emitters[index].lifetime.max) && timetables[emitter.root].total() == Timetable::kEndless) {
       throw key_error(scene, emitter_key(index) / "lifetime", "inf needs the births to end; set stop, or use bursts");
     }
+  }
+}
+
+void Layout::link_meshes(const Scene& scene) {
+  const std::vector<Obstacle> obstacles = obstacles_of(scene);
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    const Emitter& source = scene.emitters[index];
+    EmitterLayout& emitter = emitters[index];
+    const auto* shape = std::get_if<MeshShape>(&source.shape.kind);
+    bool uses_mesh = is_painted(source) || shed_mesh_of(scene, source) || (shape != nullptr && is_cloud(*shape));
+    emitter.remembered = source.contacts.has_value();
+    for (const auto& [collider, settles_on] : obstacles) {
+      if (!reaches(collider.emitters, source)) continue;
+      uses_mesh |= std::holds_alternative<MeshCollider>(collider.kind);
+      emitter.remembered |= settles_on.has_value();
+    }
+    emitter.traced |= emitter.remembered;
+    if (uses_mesh || emitter.remembered) emitter.features = Features::family;
+  }
+}
+
+void Layout::subdivide_steps(const Scene& scene) {
+  constexpr double kMaxSubsteps = 4096;
+  constexpr int kMaxGrains = 1'000'000'000;
+  constexpr double kWorkInPass = 16e6;  // substeps of a grain; it bounds the wait for a Ctrl-C
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    const auto& contacts = scene.emitters[index].contacts;
+    if (!contacts) continue;
+    const double substeps = substeps_for(*contacts, scene.simulation.steps_per_second);
+    if (substeps > kMaxSubsteps) {
+      throw key_error(
+          scene, emitter_key(index) / "contacts",
+          fmt::format("needs {:g} substeps in each step, and the limit is {:g}; lower the stiffness, damping "
+                      "and shear, or raise simulation.steps_per_second",
+                      substeps, kMaxSubsteps));
+    }
+    if (emitters[index].ring > kMaxGrains / kChunkSize) {
+      throw key_error(
+          scene, key_of_births(scene, index),
+          fmt::format("the limit for an emitter with contacts is {} particles; lower it or the lifetime", kMaxGrains));
+    }
+    emitters[index].substeps = static_cast<int>(substeps);
+    const double steps = kWorkInPass / (substeps * emitters[index].ring * kChunkSize);
+    history_pass_steps = static_cast<int>(std::clamp<double>(steps, 1, history_pass_steps));
   }
 }
 
@@ -185,7 +223,8 @@ void Layout::place_chunks(const Scene& scene) {
   };
   int last_wave = -1;
   for (const size_t index : order_by(emitters.size(), wave_of)) {
-    if (std::exchange(last_wave, wave_of(index)) != wave_of(index) || launches_alone(emitters[index].features)) {
+    const bool is_alone = launches_alone(emitters[index].features) || scene.emitters[index].contacts;
+    if (std::exchange(last_wave, is_alone ? -1 : wave_of(index)) != wave_of(index) || is_alone) {
       waves.push_back({chunks, 0, emitters[index].features, static_cast<int>(index)});
     }
     emitters[index].first_chunk = chunks;
@@ -222,71 +261,19 @@ void Layout::place_meshes(const Scene& scene) {
     const Mesh& mesh = scene.meshes[index];
     if (!mesh.deforms()) continue;
     const int64_t floats = kernels::VectorPlanes::stride_for(std::ssize(mesh.source.geometry->vertices));
-    frame.meshes.push_back({index, frame.bytes, floats});
+    frame.meshes.push_back({index, frame.bytes, floats, mesh.is_sheltered() || mesh.collects_snow() || mesh.tears()});
     frame.bytes += frame.meshes.back().bytes();
-    mesh_bytes += Deformer::bytes_for(mesh);
-  }
-  for (const Emitter& emitter : scene.emitters) {
-    if (const auto* shape = std::get_if<MeshShape>(&emitter.shape.kind)) {
-      const Geometry& geometry = *shape->source.geometry;
-      const size_t facets = geometry.triangles.empty() ? geometry.vertices.size() : geometry.triangles.size();
-      mesh_bytes += facets * (sizeof(kernels::MeshShape::Facet) + sizeof(double));
-    }
   }
 }
 
 bool Layout::has_history() const {
-  return std::ranges::any_of(emitters, [](const auto& emitter) { return emitter.family_steps >= kEndlessSteps; });
+  return std::ranges::any_of(
+      emitters, [](const auto& emitter) { return emitter.remembered || emitter.family_steps >= kEndlessSteps; });
 }
 
 int64_t Layout::events_of(size_t emitter) const {
   const EmitterLayout& child = emitters[emitter];
   return child.parent < 0 ? 0 : int64_t{emitters[child.parent].ring} * kChunkSize * child.max_events;
-}
-
-size_t Layout::state_bytes() const {
-  size_t bytes = mesh_bytes + chunks * (sizeof(kernels::Chunk) + sizeof(kernels::ChunkHeader));
-  for (size_t index = 0; index < emitters.size(); ++index) {
-    bytes += events_of(index) * (sizeof(kernels::Tick) + sizeof(kernels::Particle));
-  }
-  return bytes;
-}
-
-size_t Layout::drawing_bytes() const {
-  const size_t sorting = frame.most_sorted_batches() * kChunkSize * 4 * sizeof(uint32_t);
-  return frame.bytes + (sorting > 0 ? frame.record_bytes + sorting : 0);
-}
-
-bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter& emitter) {
-  return !names || std::ranges::find(*names, emitter.name) != names->end();
-}
-
-void require_memory(const Scene& scene, const Layout& layout, size_t needed, size_t available,
-                    std::string_view device) {
-  if (needed <= available) return;
-  const std::string problem =
-      fmt::format("the scene needs {} of memory, and {} has {} free", describe_bytes(static_cast<double>(needed)),
-                  device, describe_bytes(static_cast<double>(available)));
-  if (layout.emitters.empty()) throw InputError(problem);
-  const auto largest = std::ranges::max_element(layout.emitters, {}, &EmitterLayout::ring);
-  throw key_error(scene, key_of_births(scene, largest - layout.emitters.begin()),
-                  problem + "; lower this, or use --count");
-}
-
-std::string describe_bytes(double bytes) {
-  for (const char* unit : {"bytes", "kB", "MB", "GB"}) {
-    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
-    bytes /= 1000;
-  }
-  return fmt::format("{:.3g} TB", bytes);
-}
-
-Footprint footprint_of(Scene scene) {
-  load_meshes(scene);
-  const Layout layout(scene);
-  Footprint footprint{{}, layout.state_bytes(), layout.drawing_bytes()};
-  for (const EmitterLayout& emitter : layout.emitters) footprint.slots.push_back(int64_t{emitter.ring} * kChunkSize);
-  return footprint;
 }
 
 }  // namespace spindrift

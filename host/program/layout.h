@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/program/timetable.h"
+#include "host/scene/keys.h"
 #include "kernels/particles/features.h"
 #include "spindrift/frame.h"
 #include "spindrift/scene.h"
@@ -18,12 +19,16 @@ struct EmitterLayout {
   kernels::Step family_steps = 0;
   kernels::Features features = kernels::Features::all;
   bool traced = false;
+  /// Its particles touch each other or leave snow, so no step of theirs can be skipped.
+  bool remembered = false;
+  int substeps = 0;  // in each step, with contacts
   int ring = 0;
   int first_chunk = 0;
   int first_batch = 0;
 };
 
-/// Chunks that one launch covers: one emitter alone, all the other unrelated ones, or one generation of families.
+/// Chunks that one launch covers: one emitter alone (as is any with contacts), all the other unrelated ones, or one
+/// generation of families.
 struct Wave {
   int first_chunk = 0;
   int chunks = 0;
@@ -38,7 +43,7 @@ struct Layout {
   /// Whether a time can only be reached by running from the start.
   bool has_history() const;
   int64_t events_of(size_t emitter) const;
-  size_t state_bytes() const;
+  size_t state_bytes() const { return state_bytes_; }
   /// The records, and the room to sort them in.
   size_t drawing_bytes() const;
 
@@ -47,7 +52,6 @@ struct Layout {
   std::vector<Wave> waves;
   FrameLayout frame;
   int chunks = 0;
-  size_t mesh_bytes = 0;  // of the state
   /// Nothing in the scene is large enough to carry a particle to infinity.
   bool tame = true;
   /// The longest pass in which the rings lose no traced particle.
@@ -55,14 +59,19 @@ struct Layout {
 
  private:
   void link_families(const Scene& scene);
+  void link_meshes(const Scene& scene);
+  void subdivide_steps(const Scene& scene);
   void size_rings(const Scene& scene);
   void place_chunks(const Scene& scene);
   void place_batches(const Scene& scene);
   void place_meshes(const Scene& scene);
+  void count_state_bytes(const Scene& scene);
+
+  size_t state_bytes_ = 0;
 };
 
-/// Whether a force or collider with this `emitters` key acts on the emitter.
-bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter& emitter);
+/// The key that asks for the most of an emitter's particles.
+KeyPath key_of_births(const Scene& scene, size_t index);
 
 /// Throws InputError, naming the key that asks for the most, if `needed` is more than `available`.
 void require_memory(const Scene& scene, const Layout& layout, size_t needed, size_t available, std::string_view device);

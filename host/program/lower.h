@@ -1,7 +1,7 @@
 // Turns the parts of a scene into what the kernels read.
 #pragma once
 
-#include "host/program/arena.h"
+#include "host/program/trees.h"
 #include "kernels/particles/program.h"
 #include "spindrift/scene.h"
 
@@ -36,6 +36,11 @@ kernels::Track lower_track(Arena& arena, const Animated<T>& animated) {
   return {vec3(animated.value), arena.upload(keys_of(animated)), animated.loop && animated.keys.size() > 1};
 }
 
+/// In the order that keeps a facet's normal outward under this scale.
+inline glm::uvec3 facet_corners(glm::uvec3 triangle, vec3 scale) {
+  return kernels::Placement{scale, {}}.handedness() < 0 ? glm::uvec3(triangle.x, triangle.z, triangle.y) : triangle;
+}
+
 /// What acts on one emitter.
 struct Surroundings {
   std::vector<kernels::ForceSource> forces;
@@ -46,8 +51,14 @@ struct Surroundings {
 };
 
 Surroundings lower_force(Arena& arena, const Force& force, int64_t seed);
-Surroundings lower_collider(Arena& arena, const Collider& collider);
-kernels::Launch lower_launch(Arena& arena, const Emitter& emitter);
+/// Any but a mesh, for particles of this radius.
+Surroundings lower_collider(Arena& arena, const Collider& collider, float radius = 0);
+/// The collider of any Obstacle. `landings` counts the hits on each triangle of a mesh, unless it is null.
+Surroundings lower_obstacle(Arena& arena, Trees& trees, const Collider& collider, float radius, uint64_t* landings);
+/// `tearings` is the table for an emitter that is shed from a mesh.
+kernels::Launch lower_launch(Arena& arena, const Scene& scene, size_t index, kernels::Tearing* tearings);
+/// Null for an emitter that does not take the colours of its shape.
+const kernels::Paint* lower_paint(Arena& arena, const Scene& scene, size_t index, const kernels::Shape& lowered);
 kernels::Style lower_style(Arena& arena, const Emitter& emitter, double steps_per_second);
 kernels::Flipbook lower_flipbook(const Flipbook& book, double steps_per_second);
 

@@ -97,29 +97,6 @@ class ForceLowering {
   Surroundings result_;
 };
 
-void set_shape(kernels::Collider& collider, const PlaneCollider& plane) {
-  collider.shape.hold(kernels::HalfSpace{unit(plane.normal), 0});
-}
-
-void set_shape(kernels::Collider& collider, const SphereCollider& sphere) {
-  collider.shape.hold(kernels::Ball{{}, sphere.radius});
-  collider.extent = vec3(sphere.radius);
-}
-
-void set_shape(kernels::Collider& collider, const BoxCollider& box) {
-  collider.extent = box.size / 2.0F;
-  if (box.inside) {
-    collider.shape.hold(kernels::Container{{collider.extent}});
-  } else {
-    collider.shape.hold(kernels::SolidBox{{collider.extent}});
-  }
-}
-
-void set_shape(kernels::Collider& collider, const CapsuleCollider& capsule) {
-  collider.shape.hold(kernels::Capsule{{}, capsule.radius, {}, capsule.height / 2 - capsule.radius});
-  collider.extent = vec3(capsule.height / 2);
-}
-
 }  // namespace
 
 void Surroundings::add(const Surroundings& more) {
@@ -130,13 +107,6 @@ void Surroundings::add(const Surroundings& more) {
 
 Surroundings lower_force(Arena& arena, const Force& force, int64_t seed) {
   return ForceLowering(arena, force, hash_text(seed, name_of(force))).run();
-}
-
-Surroundings lower_collider(Arena& arena, const Collider& collider) {
-  kernels::ColliderSource source{{}, {lower_track(arena, collider.position), lower_track(arena, collider.rotation)}};
-  std::visit([&](const auto& kind) { set_shape(source.collider, kind); }, collider.kind);
-  source.collider.surface = {collider.bounce, collider.friction, collider.kill, false, source.path.animated()};
-  return {{}, {source}, source.path.animated()};
 }
 
 }  // namespace spindrift

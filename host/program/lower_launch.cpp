@@ -1,5 +1,5 @@
 #include "host/program/lower.h"
-#include "kernels/meshes/vertices.h"
+#include "host/scene/mesh_links.h"
 
 namespace spindrift {
 namespace {
@@ -24,46 +24,60 @@ kernels::DiscShape lower_shape(const DiscShape& disc) {
   return {disc.radius, hole * hole};
 }
 
-kernels::MeshShape lower_surface(Arena& arena, const MeshShape& shape) {
-  const Geometry& geometry = *shape.source.geometry;
-  const auto point = [&](size_t vertex) { return geometry.vertices[vertex].position * vec3(shape.scale); };
-  const bool mirrored = kernels::Placement{shape.scale, {}}.handedness() < 0;
+/// The facets are scaled by `scale`, and their shares of the area are those after `later_scale` too.
+kernels::MeshShape lower_surface(Arena& arena, const Geometry& geometry, vec3 scale, glm::dvec3 later_scale) {
+  const auto point = [&](size_t vertex) { return geometry.vertices[vertex].position * scale; };
   std::vector<kernels::MeshShape::Facet> facets;
   std::vector<double> shares;
   double area = 0;
-  for (glm::uvec3 triangle : geometry.triangles) {
-    if (mirrored) std::swap(triangle.y, triangle.z);
-    const vec3 corner = point(triangle.x);
-    const kernels::MeshShape::Facet facet{corner, point(triangle.y) - corner, point(triangle.z) - corner};
+  for (const glm::uvec3 triangle : geometry.triangles) {
+    const glm::uvec3 corners = facet_corners(triangle, scale);
+    const vec3 corner = point(corners.x);
+    const kernels::MeshShape::Facet facet{corner, point(corners.y) - corner, point(corners.z) - corner};
     facets.push_back(facet);
     shares.push_back(area);
-    area += glm::length(glm::cross(glm::dvec3(facet.first_edge), glm::dvec3(facet.second_edge)));
+    area += glm::length(
+        glm::cross(glm::dvec3(facet.first_edge) * later_scale, glm::dvec3(facet.second_edge) * later_scale));
   }
-  if (area == 0) {  // then each vertex is as likely as the next
-    facets.clear();
-    shares.clear();
-    for (size_t vertex = 0; vertex < geometry.vertices.size(); ++vertex) {
-      facets.push_back({point(vertex), vec3(0), vec3(0)});
-      shares.push_back(area++);
-    }
-  }
-  for (double& share : shares) share /= area;
+  for (double& share : shares) share = area > 0 ? share / area : 0;
   return {arena.upload(shares), arena.upload(facets).data};
+}
+
+/// Outward is a point's normal, or with none, away from the origin.
+kernels::PointsShape lower_points(Arena& arena, const MeshShape& shape) {
+  const kernels::Placement placement{shape.scale, {}};
+  std::vector<kernels::Spot> points;
+  for (const Vertex& vertex : shape.source.geometry->vertices) {
+    const vec3 position = vertex.position * placement.scale;
+    const vec3 normal = placement.place_area(vertex.normal) * placement.handedness();
+    points.push_back({position, normal != vec3(0) ? normal : position});
+  }
+  return {arena.upload(points), shape.in_order};
 }
 
 }  // namespace
 
-kernels::Launch lower_launch(Arena& arena, const Emitter& emitter) {
+kernels::Launch lower_launch(Arena& arena, const Scene& scene, size_t index, kernels::Tearing* tearings) {
+  const Emitter& emitter = scene.emitters[index];
   kernels::Launch launch;
   std::visit(
       [&]<class Kind>(const Kind& shape) {
-        if constexpr (std::is_same_v<Kind, MeshShape>) {
-          launch.shape.hold(lower_surface(arena, shape));
-        } else {
+        if constexpr (std::is_same_v<Kind, ShedShape>) {
+          const Mesh& mesh = scene.meshes[shed_mesh_of(scene, emitter).value()];
+          // An animated scale may pass through 0, so it is not weighed.
+          const vec3 scale = mesh.scale.keys.empty() ? vec3(mesh.scale.value) : vec3(1);
+          launch.shape.hold(lower_surface(arena, *mesh.source.geometry, vec3(1), scale));
+          launch.shedding = arena.upload<kernels::Shedding>({{tearings, mesh.black_hole->tear.value_or(1)}}).data;
+        } else if constexpr (!std::is_same_v<Kind, MeshShape>) {
           launch.shape.hold(lower_shape(shape));
+        } else if (is_cloud(shape)) {
+          launch.shape.hold(lower_points(arena, shape));
+        } else {
+          launch.shape.hold(lower_surface(arena, *shape.source.geometry, shape.scale, vec3(1)));
         }
       },
       emitter.shape.kind);
+  launch.paint = lower_paint(arena, scene, index, launch.shape);
   launch.path = {lower_track(arena, emitter.position), lower_track(arena, emitter.rotation)};
   launch.pose = {emitter.position.value, kernels::Rotation::from_degrees(emitter.rotation.value)};
   launch.velocity = {emitter.velocity.min, emitter.velocity.max - emitter.velocity.min};

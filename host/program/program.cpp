@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/program/lower.h"
+#include "host/scene/mesh_links.h"
 
 namespace spindrift {
 namespace {
@@ -12,6 +13,13 @@ struct Influence {
   const std::optional<std::vector<std::string>>& names;
   Surroundings lowered;
 };
+
+void add_those_that_reach(const Emitter& emitter, const std::vector<Influence>& influences,
+                          Surroundings& surroundings) {
+  for (const Influence& influence : influences) {
+    if (reaches(influence.names, emitter)) surroundings.add(influence.lowered);
+  }
+}
 
 kernels::StepPlan* allocate_plans(Arena& arena, const Surroundings& surroundings) {
   const size_t forces = surroundings.forces.size();
@@ -50,12 +58,26 @@ kernels::EventLog allocate_log(Arena& arena, const Scene& scene, const Layout& l
 Program::Program(kernels::Device& device, const Scene& scene, const Layout& layout)
     : arena(device), emitters(scene.emitters.size()) {
   const double steps_per_second = scene.simulation.steps_per_second;
-  std::vector<Influence> influences;
-  influences.reserve(scene.forces.size() + scene.colliders.size());
+  std::vector<Influence> forces;
+  forces.reserve(scene.forces.size());
   for (const Force& force : scene.forces)
-    influences.push_back({force.emitters, lower_force(arena, force, scene.simulation.seed)});
-  for (const Collider& collider : scene.colliders)
-    influences.push_back({collider.emitters, lower_collider(arena, collider)});
+    forces.push_back({force.emitters, lower_force(arena, force, scene.simulation.seed)});
+
+  const std::vector<Obstacle> obstacles = obstacles_of(scene);
+  for (const Obstacle& obstacle : obstacles) {
+    if (!obstacle.settles_on) continue;
+    const size_t triangles = scene.meshes[*obstacle.settles_on].source.geometry->triangles.size();
+    landings[*obstacle.settles_on] = {arena.allocate<uint64_t>(triangles), triangles};
+  }
+  std::map<float, std::vector<Influence>> colliders_by_radius;
+  const auto colliders_for = [&](float radius) -> const std::vector<Influence>& {
+    std::vector<Influence>& lowered = colliders_by_radius[radius];
+    for (const auto& [collider, settles_on] : std::span(obstacles).subspan(lowered.size())) {
+      uint64_t* counts = settles_on ? landings.at(*settles_on).data() : nullptr;
+      lowered.push_back({collider.emitters, lower_obstacle(arena, trees, collider, radius, counts)});
+    }
+    return lowered;
+  };
 
   std::vector<std::vector<kernels::EventLog>> logs(emitters.size());
   for (size_t index = 0; index < emitters.size(); ++index) {
@@ -74,14 +96,17 @@ Program::Program(kernels::Device& device, const Scene& scene, const Layout& layo
     emitter.traced = place.traced;
     emitter.descendants = place.descendants;
     emitter.schedule = upload_schedule(arena, layout.timetables[place.root]);
-    emitter.launch = lower_launch(arena, source);
+    emitter.has_contacts = source.contacts.has_value();
+    kernels::Tearing* table = nullptr;
+    if (shed_mesh_of(scene, source))
+      table = tearings[index] = arena.allocate<kernels::Tearing>(kernels::kMaxPassSteps + 1);
+    emitter.launch = lower_launch(arena, scene, index, table);
     emitter.style = lower_style(arena, source, steps_per_second);
     emitter.style.material = index;
 
     Surroundings surroundings;
-    for (const Influence& influence : influences) {
-      if (reaches(influence.names, source)) surroundings.add(influence.lowered);
-    }
+    add_those_that_reach(source, forces, surroundings);
+    add_those_that_reach(source, colliders_for(source.contacts ? source.contacts->radius : 0), surroundings);
     std::ranges::stable_sort(surroundings.forces, {}, [](const auto& entry) { return entry.force.law.kind(); });
     emitter.forces = arena.upload(surroundings.forces);
     emitter.colliders = arena.upload(surroundings.colliders);

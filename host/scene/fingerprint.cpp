@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/scene/keys.h"
+#include "host/scene/mesh_links.h"
 
 namespace spindrift {
 namespace {
@@ -22,7 +23,7 @@ class Transcript {
     const Transcript defaults(T{});
     std::string text;
     for (const auto& [key, value] : Transcript(table).values_) {
-      const bool is_look = std::is_same_v<T, Emitter> && std::ranges::count(kLooks, key) > 0;
+      const bool is_look = std::is_same_v<T, Emitter> ? std::ranges::count(kLooks, key) > 0 : key == "colors";
       if (!is_look && value != defaults.values_.at(key)) text += fmt::format("{}={};", key, value);
     }
     return "{" + text + "}";
@@ -90,13 +91,34 @@ class Transcript {
   std::map<std::string_view, std::string> values_;
 };
 
+/// Only the keys that particles can feel.
+std::string describe_mesh(const Scene& scene, const Mesh& mesh) {
+  Mesh felt;
+  felt.name = mesh.name;
+  felt.source = mesh.source;
+  felt.position = mesh.position;
+  felt.rotation = mesh.rotation;
+  felt.scale = mesh.scale;
+  const auto is_shed = [&](const Emitter& emitter) {
+    const auto shed = shed_mesh_of(scene, emitter);
+    return shed && scene.meshes[*shed].name == mesh.name;
+  };
+  if (std::ranges::any_of(scene.emitters, is_shed)) felt.black_hole = mesh.black_hole;
+  if (mesh.collects_snow()) felt.snow.emplace().settle.emplace().emitters = mesh.snow->settle->emitters;
+  return Transcript::of(felt) + std::to_string(mesh.source.geometry->triangles.size());
+}
+
 }  // namespace
 
 std::string describe_motion(const Scene& scene) {
   std::vector<Emitter> emitters = scene.emitters;
   std::ranges::sort(emitters, {}, &Emitter::name);
+  std::string meshes;
+  for (const Mesh& mesh : scene.meshes) {
+    if (moves_particles(scene, mesh)) meshes += describe_mesh(scene, mesh);
+  }
   return Transcript::of(scene.simulation) + Transcript::of(emitters) + Transcript::of(scene.forces) +
-         Transcript::of(scene.colliders);
+         Transcript::of(scene.colliders) + meshes;
 }
 
 }  // namespace spindrift

@@ -135,6 +135,9 @@ double largest_physical_value(const Scene& scene) {
   checker.check(scene.emitters);
   checker.check(scene.forces);
   checker.check(scene.colliders);
+  for (const Mesh& mesh : scene.meshes) {
+    if (moves_particles(scene, mesh)) checker.check(mesh);
+  }
   return largest;
 }
 

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <set>
 
+#include "host/assets/refine.h"
 #include "host/scene/keys.h"
 
 namespace spindrift {
@@ -25,7 +27,7 @@ class MeshLoader {
     };
     require(!geometry.vertices.empty(), "has no vertices");
     require(!needs_faces || !geometry.triangles.empty(),
-            "has no faces, so it cannot be drawn; its points can serve as an emitter's shape");
+            "has no faces, so it cannot be drawn or hit; its points can serve as an emitter's shape");
     for (const glm::uvec3 triangle : geometry.triangles) {
       require(std::max({triangle.x, triangle.y, triangle.z}) < geometry.vertices.size(), "has an index out of range");
     }
@@ -50,6 +52,24 @@ class MeshLoader {
   std::map<Recipe, std::shared_ptr<const Geometry>> loaded_;
 };
 
+/// Shelter and drifts are worked out for each vertex, so a coarse mesh needs more of them.
+void add_snow_detail(Scene& scene, size_t index) {
+  constexpr double kEdgesAcross = 128;
+  Mesh& mesh = scene.meshes[index];
+  if (!mesh.is_sheltered() && !mesh.collects_snow() && !(mesh.snow && mesh.snow->detail)) return;
+  vec3 scale = mesh.scale.keys.empty() ? vec3(mesh.scale.value) : vec3(0);
+  for (const auto& key : mesh.scale.keys) scale = glm::max(scale, glm::abs(vec3(key.value)));
+  Bounds bounds;
+  for (const Vertex& vertex : mesh.source.geometry->vertices) bounds.add(vertex.position);
+  const double diagonal = glm::length(glm::dvec3(bounds.max - bounds.min) * glm::dvec3(scale));
+  try {
+    mesh.source.geometry =
+        refined(mesh.source.geometry, scale, mesh.snow->detail ? *mesh.snow->detail : diagonal / kEdgesAcross);
+  } catch (const InputError& error) {
+    throw key_error(scene, mesh_key(index) / "snow" / "detail", error.what());
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> load_meshes(Scene& scene) {
@@ -57,12 +77,19 @@ std::vector<std::string> load_meshes(Scene& scene) {
   MeshLoader loader(scene);
   for (size_t index = 0; index < scene.meshes.size(); ++index) {
     loader.load(scene.meshes[index].source, mesh_key(index), /*needs_faces=*/true);
+    add_snow_detail(scene, index);
+  }
+  for (size_t index = 0; index < scene.colliders.size(); ++index) {
+    auto* kind = std::get_if<MeshCollider>(&scene.colliders[index].kind);
+    if (kind != nullptr && !kind->mesh) loader.load(kind->source, KeyPath{"collider"} / index, /*needs_faces=*/true);
   }
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
     Emitter& emitter = scene.emitters[index];
     if (emitter.mesh) loader.load(*emitter.mesh, emitter_key(index) / "mesh", /*needs_faces=*/true);
     if (auto* shape = std::get_if<MeshShape>(&emitter.shape.kind)) {
       loader.load(shape->source, emitter_key(index) / "shape", /*needs_faces=*/false);
+      if (shape->in_order && !shape->source.geometry->triangles.empty())
+        throw key_error(scene, emitter_key(index) / "shape" / "in_order", "is for a file of points, with no faces");
     }
   }
   return {loader.notices.begin(), loader.notices.end()};

@@ -56,6 +56,19 @@ class Rules {
     require(false, key, fmt::format("no emitter is called \"{}\"; {}", name, suggest(name, names_of(scene_.emitters))));
   }
 
+  const Mesh& mesh_called(const std::string& name) const {
+    const auto mesh = find_named(scene_.meshes, name);
+    if (!mesh)
+      require(false, "mesh",
+              fmt::format("no mesh is called \"{}\"; {}", name,
+                          scene_.meshes.empty() ? "add a [[mesh]]" : suggest(name, names_of(scene_.meshes))));
+    return scene_.meshes[*mesh];
+  }
+
+  void require_unset(const Animated<vec3>& value, std::string_view key) const {
+    require(value.keys.empty() && value.value == vec3(0), key, "is the mesh's own; set it there");
+  }
+
   void check(const Emitter& emitter) const {
     require(!emitter.stop || *emitter.stop >= emitter.start, "stop", "is before start");
     require(std::isinf(emitter.lifetime.min) == std::isinf(emitter.lifetime.max), "lifetime",
@@ -68,6 +81,16 @@ class Rules {
     require(emitter.soft == 0 || !emitter.mesh, "soft", "is for sprites, not for mesh particles");
     if (emitter.mesh) at("mesh").check(*emitter.mesh);
     std::visit([this](const auto& shape) { at("shape").check_kind(shape); }, emitter.shape.kind);
+    if (std::holds_alternative<ShedShape>(emitter.shape.kind)) {
+      require_unset(emitter.position, "position");
+      require_unset(emitter.rotation, "rotation");
+      require(!emitter.parent, "parent", "an emitter that is shed from a mesh cannot have one");
+    }
+    if (const auto& contacts = emitter.contacts) {
+      require(contacts->cohesion <= contacts->stiffness * contacts->radius, "contacts.cohesion",
+              fmt::format("would crush the particles; the limit is stiffness times radius, {:g}",
+                          contacts->stiffness * contacts->radius));
+    }
     check_each("bursts", emitter.bursts);
     if (emitter.flipbook) at("flipbook").check(*emitter.flipbook, std::isfinite(emitter.lifetime.max));
     if (!emitter.parent) return;
@@ -140,6 +163,9 @@ class Rules {
   void check(const Mesh& mesh) const {
     check(mesh.source);
     if (mesh.flipbook) at("flipbook").check(*mesh.flipbook, /*has_lifetime=*/false);
+    if (!mesh.collects_snow()) return;
+    at("snow.settle").check_reach(*mesh.snow->settle);
+    require(mesh.scale.keys.empty(), "scale", "cannot be animated on a mesh that snow settles on");
   }
 
   void check(const MeshSource& source) const {
@@ -160,6 +186,10 @@ class Rules {
   void check(const Collider& collider) const {
     check_reach(collider);
     std::visit([this](const auto& kind) { this->check_kind(kind); }, collider.kind);
+    if (const auto* kind = std::get_if<MeshCollider>(&collider.kind); kind != nullptr && kind->mesh) {
+      require_unset(collider.position, "position");
+      require_unset(collider.rotation, "rotation");
+    }
   }
 
   void check_reach(const auto& entry) const {
@@ -179,6 +209,19 @@ class Rules {
             "has more points than the limit of 2e9");
   }
   void check_kind(const MeshShape& shape) const { check(shape.source); }
+  void check_kind(const ShedShape& shape) const {
+    require(mesh_called(shape.mesh).black_hole.has_value(), "mesh", "has no black_hole to shed into; give it one");
+  }
+  void check_kind(const MeshCollider& collider) const {
+    const MeshSource& source = collider.source;
+    const bool has_own = source.file || source.primitive || source.geometry;
+    require(collider.mesh.has_value() != has_own, "mesh", "set just one of mesh, file and primitive");
+    if (has_own) return check(source);
+    require(!source.segments, "segments", "needs a primitive");
+    require_unset(vec3(collider.scale) - 1.0F, "scale");
+    require(mesh_called(*collider.mesh).scale.keys.empty(), "mesh",
+            "its scale is animated, and a collider's cannot be");
+  }
   void check_kind(const CapsuleCollider& capsule) const {
     require(capsule.height >= 2 * capsule.radius, "height", "runs from tip to tip, so it is at least twice the radius");
   }

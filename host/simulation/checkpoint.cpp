@@ -1,7 +1,6 @@
 #include "host/simulation/checkpoint.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "host/program/lower.h"
@@ -54,7 +53,7 @@ std::vector<Checkpoint::Run> Checkpoint::runs_of(size_t emitter, int64_t first_n
 }
 
 SavedState Checkpoint::gather() const {
-  SavedState state{fingerprint(), particles_.step_, particles_.has_all_history_, {}};
+  SavedState state{fingerprint(), particles_.step_, particles_.has_all_history_, {}, {}};
   const auto progresses = device_.read(particles_.progresses_.get(), by_name_.size());
   for (const size_t emitter : by_name_) {
     const kernels::Progress& progress = progresses[emitter];
@@ -64,6 +63,8 @@ SavedState Checkpoint::gather() const {
     for (const Run& run : runs_of(emitter, oldest, progress.newest_chunk)) gather_run(run, saved.particles);
     saved.particles.shrink_to_fit();
   }
+  for (const auto& [mesh, counts] : particles_.program_.landings)
+    state.landings.push_back(device_.read(counts.data(), counts.size()));
   return state;
 }
 
@@ -76,11 +77,9 @@ void Checkpoint::gather_run(const Run& run, std::vector<SavedParticle>& saved) c
     const kernels::Chunk& chunk = chunks[index];
     const kernels::ChunkHeader& header = headers[index];
     for (int slot = 0; slot < header.used; ++slot) {
-      const auto particle =
-          kernels::from_words<kernels::Particle>([&](int word) { return chunk.particles[word][slot]; });
-      if (std::isnan(particle.position.x)) continue;
-      const uint32_t tag = chunk.tags[0][slot];
-      const kernels::Life life{tag, header.drawn_out ? chunk.birth_steps[0][slot] : header.birth_step_in(tag), 0};
+      const kernels::Particle particle = chunk.particle_at(slot);
+      if (is_vacant(particle)) continue;
+      const kernels::Life life = header.life_at(chunk, slot);
       saved.push_back({header.number * kChunkSize + life.index(), life.birth(particles_.step_), particle.position,
                        particle.velocity, 0});
     }
@@ -98,6 +97,8 @@ void Checkpoint::gather_run(const Run& run, std::vector<SavedParticle>& saved) c
 
 bool Checkpoint::fits(const SavedState& state) const {
   if (state.step < 0 || state.step > Particles::kMaxSteps || state.emitters.size() != by_name_.size()) return false;
+  const auto are_as_many = [](const auto& saved, const auto& own) { return saved.size() == own.second.size(); };
+  if (!std::ranges::equal(state.landings, particles_.program_.landings, are_as_many)) return false;
   for (size_t entry = 0; entry < by_name_.size(); ++entry) {
     const EmitterLayout& emitter = layout_.emitters[by_name_[entry]];
     const Timetable& births = layout_.timetables[emitter.root];
@@ -142,11 +143,15 @@ void Checkpoint::restore(const SavedState& state) {
     }
   }
   device_.upload(particles_.progresses_.get(), progresses.data(), progresses.size() * sizeof(kernels::Progress));
+  for (auto& [emitter, grains] : particles_.grains_) grains.recall(state.step);
+  auto landed = state.landings.begin();
+  for (const auto& [mesh, counts] : particles_.program_.landings)
+    device_.upload(counts.data(), (landed++)->data(), counts.size_bytes());
 }
 
 void Checkpoint::restore_run(const Run& run, std::span<const SavedParticle> saved) {
   const EmitterLayout& ring = layout_.emitters[run.emitter];
-  const bool keeps_slots = ring.parent >= 0;
+  const bool keeps_slots = ring.parent >= 0 || ring.substeps > 0;
   std::vector<kernels::ChunkHeader> headers(run.chunks);
   std::vector<kernels::Chunk> chunks(run.chunks);
   for (int index = 0; index < run.chunks; ++index) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "host/assets/topology.h"
-#include "kernels/meshes/deform.h"
 
 namespace spindrift {
 namespace {
@@ -34,30 +33,33 @@ struct Adjacency {
         const auto differs = [&](uint32_t corner) { return normal_at(corner) != normal_at(*first); };
         const auto end = std::find_if(first + 1, corners.end(), differs);
         assign(smooth_fans, {first, end});
-        for (; first != end; ++first)
+        for (; first != end; ++first) {
           wedges.push_back({vertex_at(geometry, *first, 1), vertex_at(geometry, *first, 2)});
+          wedge_triangles.push_back(*first / 3);
+        }
       }
     }
   }
 
   std::vector<kernels::Wedge> wedges;
+  std::vector<uint32_t> wedge_triangles;
   std::vector<Fan> whole_fans;
   std::vector<Fan> smooth_fans;
 };
 
 }  // namespace
 
-Deformer::Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh)
+Deformer::Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh, const uint64_t* landings)
     : device_(device),
       stages_(stages),
       mesh_(mesh),
       vertices_(std::ssize(mesh.source.geometry->vertices)),
       arena_(device),
-      rest_positions_(upload_planes(&Vertex::position)),
-      rest_normals_(upload_planes(&Vertex::normal)),
+      rest_positions_(upload_planes(arena_, *mesh.source.geometry, &Vertex::position)),
+      rest_normals_(upload_planes(arena_, *mesh.source.geometry, &Vertex::normal)),
       rest_facings_(allocate_planes()),
-      extremes_(arena_.allocate<kernels::Extremes>(1)),
-      reach_(arena_.allocate<kernels::Reach>(1)) {
+      landings_(landings),
+      finder_(arena_) {
   const Adjacency adjacency(*mesh.source.geometry);
   wedges_ = arena_.upload(adjacency.wedges).data;
   smooth_fans_ = arena_.upload(adjacency.smooth_fans).data;
@@ -65,12 +67,14 @@ Deformer::Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh)
   if (!mesh.snow) return;
   whole_fans_ = arena_.upload(adjacency.whole_fans).data;
   shared_normals_ = allocate_planes();
-}
-
-size_t Deformer::bytes_for(const Mesh& mesh) {
-  const Geometry& geometry = *mesh.source.geometry;
-  const size_t for_vertex = 3 * sizeof(vec3) + sizeof(Fan) + (mesh.snow ? sizeof(vec3) + sizeof(Fan) : 0);
-  return geometry.vertices.size() * for_vertex + geometry.triangles.size() * 3 * sizeof(kernels::Wedge);
+  if (mesh.is_sheltered()) {
+    open_rays_ = arena_.allocate<uint8_t>(vertices_);
+    exposures_ = arena_.allocate<float>(vertices_);
+  }
+  if (landings != nullptr) {
+    wedge_triangles_ = arena_.upload(adjacency.wedge_triangles).data;
+    drifts_ = arena_.allocate<float>(vertices_);
+  }
 }
 
 VectorPlanes Deformer::allocate_planes() {
@@ -78,16 +82,7 @@ VectorPlanes Deformer::allocate_planes() {
   return {arena_.allocate<float>(3 * stride), stride};
 }
 
-VectorPlanes Deformer::upload_planes(vec3 Vertex::* member) {
-  const int64_t stride = VectorPlanes::stride_for(vertices_);
-  std::vector<float> words(3 * stride);
-  for (int64_t vertex = 0; vertex < vertices_; ++vertex) {
-    VectorPlanes{words.data(), stride}.set(vertex, mesh_.source.geometry->vertices[vertex].*member);
-  }
-  return {arena_.upload_writable(words).data, stride};
-}
-
-void Deformer::write_positions(const MeshPose& pose, VectorPlanes positions) {
+void Deformer::write_positions(const MeshPose& pose, VectorPlanes positions, std::span<const kernels::Roof> roofs) {
   if (!mesh_.snow) return deform<false>(pose, positions);
   if (std::exchange(scale_of_shared_normals_, pose.placement.scale) != pose.placement.scale) {
     stages_.run("share normals", [&] {
@@ -95,25 +90,50 @@ void Deformer::write_positions(const MeshPose& pose, VectorPlanes positions) {
                        kernels::ShareNormals{rest_positions_, whole_fans_, wedges_, pose.placement, shared_normals_});
     });
   }
+  if (exposures_ != nullptr) cast_shelter(pose, roofs);
+  if (drifts_ != nullptr) {
+    stages_.run("drifts", [&] {
+      device_.for_each(vertices_,
+                       kernels::MeasureDrifts{rest_positions_, whole_fans_, wedges_, wedge_triangles_, landings_,
+                                              pose.placement.scale, mesh_.snow->settle->volume, drifts_});
+    });
+    pose_of_reach_.reset();
+  }
   deform<true>(pose, positions);
+}
+
+void Deformer::cast_shelter(const MeshPose& pose, std::span<const kernels::Roof> roofs) {
+  std::vector<MeshPose> poses{{pose.placement, {pose.snow.direction}, {}}};
+  for (const kernels::Roof& roof : roofs) poses.push_back({roof.placement, {}, {}});
+  if (std::exchange(poses_of_shelter_, poses) == poses) return;
+  stages_.run("shelter", [&] {
+    device_.fill(open_rays_, 0xFF, vertices_);
+    for (const kernels::Roof& roof : roofs) {
+      device_.for_each(vertices_, kernels::CastShelter{rest_positions_, shared_normals_, pose.placement,
+                                                       pose.snow.direction, roof, open_rays_});
+    }
+    device_.for_each(vertices_, kernels::MeasureExposure{open_rays_, exposures_});
+  });
+  pose_of_reach_.reset();
+}
+
+template <bool Snowed>
+kernels::PlacedMesh<Snowed> Deformer::placed(const MeshPose& pose) const {
+  return {rest_positions_, shared_normals_, pose.placement, pose.snow, exposures_, drifts_};
 }
 
 template <bool Snowed>
 void Deformer::deform(const MeshPose& pose, VectorPlanes positions) {
-  const kernels::PlacedMesh<Snowed> placed{rest_positions_, shared_normals_, pose.placement, pose.snow};
+  const kernels::PlacedMesh<Snowed> mesh = placed<Snowed>(pose);
   if (!mesh_.black_hole) {
-    return stages_.run("deform",
-                       [&] { device_.for_each(vertices_, kernels::PlaceVertices<Snowed>{placed, positions}); });
+    return stages_.run("deform", [&] { device_.for_each(vertices_, kernels::PlaceVertices<Snowed>{mesh, positions}); });
   }
   const MeshPose without_control{pose.placement, pose.snow, {pose.hole.position}};
   if (std::exchange(pose_of_reach_, without_control) != without_control) {
-    stages_.run("extremes", [&] {
-      device_.reduce(vertices_, kernels::FindExtremes<Snowed>{placed, pose.hole.position}, extremes_);
-      device_.for_each(1, kernels::MeasureReach<Snowed>{placed, extremes_, reach_});
-    });
+    stages_.run("extremes", [&] { finder_.find(device_, mesh, vertices_, pose.hole.position); });
   }
   stages_.run("deform", [&] {
-    device_.for_each(vertices_, kernels::PullVertices<Snowed>{placed, pose.hole, reach_, positions});
+    device_.for_each(vertices_, kernels::PullVertices<Snowed>{mesh, pose.hole, finder_.reach(), positions});
   });
 }
 
@@ -122,6 +142,18 @@ void Deformer::write_normals(const MeshPose& pose, VectorPlanes positions, Vecto
     device_.for_each(vertices_,
                      kernels::FollowSurface{
                          {positions, smooth_fans_, wedges_}, rest_facings_, rest_normals_, pose.placement, normals});
+  });
+}
+
+void Deformer::write_marks(const MeshPose& pose, VectorPlanes marks) {
+  const kernels::Reach* reach = mesh_.tears() ? finder_.reach() : nullptr;
+  const float tear = mesh_.tears() ? *mesh_.black_hole->tear : 1;
+  stages_.run("marks", [&] {
+    if (mesh_.snow) {
+      device_.for_each(vertices_, kernels::MarkVertices<true>{placed<true>(pose), pose.hole, reach, tear, marks});
+    } else {
+      device_.for_each(vertices_, kernels::MarkVertices<false>{placed<false>(pose), pose.hole, reach, tear, marks});
+    }
   });
 }
 

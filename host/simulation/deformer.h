@@ -1,26 +1,30 @@
 #pragma once
 
-#include "host/program/arena.h"
 #include "host/program/mesh_pose.h"
+#include "host/simulation/mesh_parts.h"
 #include "host/simulation/stages.h"
-#include "kernels/meshes/normals.h"
+#include "kernels/meshes/snow_cover.h"
 
 namespace spindrift {
 
 /// One loaded mesh on a device, and the launches that deform it. They only enqueue.
 class Deformer {
  public:
-  Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh);
+  /// `landings` counts the flakes on each triangle of a mesh that collects snow.
+  Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh, const uint64_t* landings = nullptr);
 
-  /// What one holds on its device.
-  static size_t bytes_for(const Mesh& mesh);
-
-  void write_positions(const MeshPose& pose, kernels::VectorPlanes positions);
+  /// `roofs` are the meshes that may shelter this one.
+  void write_positions(const MeshPose& pose, kernels::VectorPlanes positions,
+                       std::span<const kernels::Roof> roofs = {});
+  // These two follow that, with the same pose.
   void write_normals(const MeshPose& pose, kernels::VectorPlanes positions, kernels::VectorPlanes normals);
+  void write_marks(const MeshPose& pose, kernels::VectorPlanes marks);
 
  private:
   kernels::VectorPlanes allocate_planes();
-  kernels::VectorPlanes upload_planes(vec3 Vertex::* member);
+  void cast_shelter(const MeshPose& pose, std::span<const kernels::Roof> roofs);
+  template <bool Snowed>
+  kernels::PlacedMesh<Snowed> placed(const MeshPose& pose) const;
   template <bool Snowed>
   void deform(const MeshPose& pose, kernels::VectorPlanes positions);
 
@@ -40,8 +44,15 @@ class Deformer {
   kernels::VectorPlanes shared_normals_;
   std::optional<vec3> scale_of_shared_normals_;
 
-  kernels::Extremes* extremes_;
-  kernels::Reach* reach_;
+  uint8_t* open_rays_ = nullptr;
+  float* exposures_ = nullptr;
+  std::vector<MeshPose> poses_of_shelter_;  // the mesh's, and then each roof's
+
+  const uint64_t* landings_;
+  const uint32_t* wedge_triangles_ = nullptr;
+  float* drifts_ = nullptr;
+
+  ReachFinder finder_;
   std::optional<MeshPose> pose_of_reach_;
 };
 

@@ -1,34 +1,59 @@
 #include "host/simulation/meshes.h"
 
 #include "host/program/lower.h"
-#include "kernels/meshes/deform.h"
+#include "host/scene/mesh_links.h"
 
 namespace spindrift {
 
 using kernels::VectorPlanes;
 
-namespace {
-
-void write_vertices(Deformer& deformer, const MeshPose& pose, float* words, int64_t stride) {
-  deformer.write_positions(pose, {words, stride});
-  deformer.write_normals(pose, {words, stride}, {words + 3 * stride, stride});
-}
-
-}  // namespace
-
-Meshes::Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout)
+Meshes::Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout, Program& program)
     : device_(device), stages_(stages), scene_(scene), layout_(layout) {
   for (const DeformedMesh& place : layout.meshes) {
-    deformers_.try_emplace(place.mesh, device, stages, scene.meshes[place.mesh]);
+    const Mesh& mesh = scene.meshes[place.mesh];
+    deformers_.try_emplace(place.mesh, device, stages, mesh,
+                           mesh.collects_snow() ? program.landings.at(place.mesh).data() : nullptr);
   }
+  if (std::ranges::none_of(scene.meshes, &Mesh::is_sheltered)) return;
+  for (size_t index = 0; index < scene.meshes.size(); ++index) {
+    const Mesh& mesh = scene.meshes[index];
+    const vec3 scale = mesh.scale.keys.empty() ? vec3(mesh.scale.value) : vec3(1);
+    if (is_roof(mesh)) roofs_[index] = program.trees.of(*mesh.source.geometry, scale).tree;
+  }
+}
+
+std::vector<kernels::Roof> Meshes::roofs_at(double seconds) const {
+  std::vector<kernels::Roof> roofs;
+  for (const auto& [index, tree] : roofs_) {
+    kernels::Placement placement = pose_of(scene_.meshes[index], seconds).placement;
+    if (scene_.meshes[index].scale.keys.empty()) placement.scale = vec3(1);
+    if (placement.scale.x * placement.scale.y * placement.scale.z != 0) roofs.push_back({tree, placement});
+  }
+  return roofs;
+}
+
+bool Meshes::changes_between(const Mesh& mesh, double seconds, double other_seconds) const {
+  const auto moves = [&](const auto& roof) { return moves_between(scene_.meshes[roof.first], seconds, other_seconds); };
+  return moves_between(mesh, seconds, other_seconds) || (mesh.collects_snow() && seconds != other_seconds) ||
+         (mesh.is_sheltered() && std::ranges::any_of(roofs_, moves));
+}
+
+void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, VectorPlanes planes) const {
+  const MeshPose pose = pose_of(mesh, seconds);
+  deformer.write_positions(pose, planes, roofs_at(seconds));
+  deformer.write_normals(pose, planes, {planes.words + 3 * planes.stride, planes.stride});
 }
 
 void Meshes::write_frame(double seconds, const FrameTarget& target) {
   for (const DeformedMesh& place : layout_.meshes) {
     const Mesh& mesh = scene_.meshes[place.mesh];
-    if (target.holds_time && !moves_between(mesh, *target.holds_time, seconds)) continue;
-    write_vertices(deformers_.at(place.mesh), pose_of(mesh, seconds),
-                   reinterpret_cast<float*>(&target.memory[place.first_byte]), place.plane_floats);
+    if (target.holds_time && !changes_between(mesh, *target.holds_time, seconds)) continue;
+    Deformer& deformer = deformers_.at(place.mesh);
+    auto* words = reinterpret_cast<float*>(&target.memory[place.first_byte]);
+    write_vertices(deformer, mesh, seconds, {words, place.plane_floats});
+    if (place.marked)
+      deformer.write_marks(pose_of(mesh, seconds),
+                           {words + DeformedMesh::kPlanes * place.plane_floats, place.plane_floats});
   }
 }
 
@@ -38,7 +63,7 @@ uint64_t Meshes::hash(double seconds) {
     const Mesh& mesh = scene_.meshes[place.mesh];
     const auto words = device_.allocate<float>(3 * place.plane_floats);
     const VectorPlanes positions{words.get(), place.plane_floats};
-    deformers_.at(place.mesh).write_positions(pose_of(mesh, seconds), positions);
+    deformers_.at(place.mesh).write_positions(pose_of(mesh, seconds), positions, roofs_at(seconds));
     hash += device_.sum(std::ssize(mesh.source.geometry->vertices),
                         kernels::HashVertices{positions, hash_text(0, mesh.name)});
   }
@@ -51,8 +76,8 @@ std::vector<Vertex> Meshes::read(size_t mesh, double seconds) {
   const int64_t stride = VectorPlanes::stride_for(std::ssize(vertices));
   const auto on_device = device_.allocate<float>(DeformedMesh::kPlanes * stride);
   std::optional<Deformer> rigid;
-  write_vertices(source.deforms() ? deformers_.at(mesh) : rigid.emplace(device_, stages_, source),
-                 pose_of(source, seconds), on_device.get(), stride);
+  write_vertices(source.deforms() ? deformers_.at(mesh) : rigid.emplace(device_, stages_, source), source, seconds,
+                 {on_device.get(), stride});
   std::vector<float> words = device_.read(on_device.get(), DeformedMesh::kPlanes * stride);
   for (int64_t index = 0; index < std::ssize(vertices); ++index) {
     vertices[index].position = VectorPlanes{words.data(), stride}[index];

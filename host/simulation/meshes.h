@@ -1,13 +1,14 @@
 #pragma once
 
+#include "host/program/program.h"
 #include "host/simulation/deformer.h"
 
 namespace spindrift {
 
-/// A scene's meshes on a device. They have no history: their vertices follow from the time alone.
+/// A scene's meshes on a device. Their vertices follow from the time, and from the flakes that have landed.
 class Meshes {
  public:
-  Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout);
+  Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout, Program& program);
 
   void write_frame(double seconds, const FrameTarget& target);
 
@@ -16,11 +17,17 @@ class Meshes {
   std::vector<Vertex> read(size_t mesh, double seconds);
 
  private:
+  std::vector<kernels::Roof> roofs_at(double seconds) const;
+  bool changes_between(const Mesh& mesh, double seconds, double other_seconds) const;
+  void write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, kernels::VectorPlanes planes) const;
+
   kernels::Device& device_;
   Stages& stages_;
   const Scene& scene_;
   const FrameLayout& layout_;
-  std::map<size_t, Deformer> deformers_;  // by place in the scene
+  // By place in the scene.
+  std::map<size_t, Deformer> deformers_;
+  std::map<size_t, kernels::TriangleTree> roofs_;
 };
 
 }  // namespace spindrift

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "host/program/lower.h"
+#include "host/scene/mesh_links.h"
 #include "host/simulation/route.h"
 #include "kernels/particles/census.h"
 
@@ -32,6 +34,17 @@ Particles::Particles(kernels::Device& device, Stages& stages, const Scene& scene
       chunks_(device.allocate<kernels::Chunk>(layout.chunks)),
       headers_(device.allocate<kernels::ChunkHeader>(layout.chunks)),
       progresses_(device.allocate<kernels::Progress>(layout.emitters.size())) {
+  for (int index = 0; index < std::ssize(layout.emitters); ++index) {
+    const Emitter& emitter = scene.emitters[index];
+    if (const auto mesh = shed_mesh_of(scene, emitter)) {
+      shedders_.try_emplace(index, device, scene.meshes[*mesh], scene.simulation.steps_per_second,
+                            program_.tearings.at(index));
+    }
+    if (!emitter.contacts) continue;
+    const kernels::Homes homes{program_.on_device + index, progresses_.get() + index,
+                               chunks_.get() + layout.emitters[index].first_chunk};
+    grains_.try_emplace(index, device, stages, *emitter.contacts, layout, index, program_.emitters[index], homes);
+  }
   rewind();
   device_.for_each(std::ssize(layout.emitters), kernels::PlanSteps{program_.on_device, progresses_.get(), 1});
   for (const Wave& wave : layout.waves) {
@@ -68,6 +81,8 @@ void Particles::clear_chunks() {
 
 void Particles::rewind() {
   clear_chunks();
+  for (auto& [emitter, grains] : grains_) grains.clear();
+  for (const auto& [mesh, counts] : program_.landings) device_.fill(counts.data(), 0, counts.size_bytes());
   step_ = -1;
   for (size_t index = 0; index < layout_.emitters.size(); ++index) {
     const kernels::Emitter& emitter = program_.emitters[index];
@@ -128,6 +143,7 @@ void Particles::plan(const kernels::Pass& pass) {
     const int steps = pass.steps + (pass.shown_ticks > 0 ? 1 : 0);
     if (program_.animated)
       device_.for_each(emitters * steps, kernels::PlanSteps{program_.on_device, progresses_.get(), steps});
+    for (auto& [emitter, shedder] : shedders_) shedder.plan(step_ + pass.idle_steps, steps);
   });
   step_ += pass.idle_steps + pass.steps;
   shown_ticks_ = pass.shown_ticks;
@@ -155,24 +171,31 @@ void Particles::launch(const Wave& wave, Output output) {
 
 void Particles::run(const kernels::Pass& pass, kernels::Batches batches, const CommonLaunch& launch_common) {
   plan(pass);
-  stages_.run("step", [&] {
-    const kernels::WriteRecords records{batches};
-    for (const Wave& wave : layout_.waves) {
-      if (wave.features == Features::family) {
-        launch<Features::family>(wave, records);
-      } else if (wave.features == Features::all) {
-        launch<Features::all>(wave, records);
-      } else if (wave.features == Features::obstacles) {
-        launch<Features::obstacles>(wave, records);
-      } else if (records.wanted()) {
-        const CommonKernel kernel = kernel_alone<Features::common>(wave, records);
-        if (!launch_common || !launch_common(wave.chunks, kernel)) device_.for_each_chunk(wave.chunks, kernel);
-      } else {
-        launch<Features::common>(wave, kernels::WriteNothing{});
-      }
+  for (const Wave& wave : layout_.waves) {
+    if (const auto grains = grains_.find(wave.first_emitter); grains != grains_.end()) {
+      grains->second.take_steps(step_ - pass.steps, pass.steps);
+      if (pass.steps_to_goal > 0) continue;  // nothing is shown on the way
+      grains->second.publish();
     }
-    forget_preview();
-  });
+    stages_.run("step", [&] { step_wave(wave, batches, launch_common); });
+  }
+  forget_preview();
+}
+
+void Particles::step_wave(const Wave& wave, kernels::Batches batches, const CommonLaunch& launch_common) {
+  const kernels::WriteRecords records{batches};
+  if (wave.features == Features::family) {
+    launch<Features::family>(wave, records);
+  } else if (wave.features == Features::all) {
+    launch<Features::all>(wave, records);
+  } else if (wave.features == Features::obstacles) {
+    launch<Features::obstacles>(wave, records);
+  } else if (records.wanted()) {
+    const CommonKernel kernel = kernel_alone<Features::common>(wave, records);
+    if (!launch_common || !launch_common(wave.chunks, kernel)) device_.for_each_chunk(wave.chunks, kernel);
+  } else {
+    launch<Features::common>(wave, kernels::WriteNothing{});
+  }
 }
 
 void Particles::forget_preview() {
@@ -207,7 +230,11 @@ Census Particles::census() {
   const std::vector<uint64_t> alive = device_.read(counts.get(), emitters);
   const std::vector<kernels::Progress> progresses = device_.read(progresses_.get(), emitters);
 
-  Census census{{0, 0, 0, 0}, {}};
+  Census census{{0, 0, 0, 0}, {}, std::vector<int64_t>(scene_.meshes.size())};
+  for (const auto& [mesh, flakes] : program_.landings) {
+    for (const uint64_t count : device_.read(flakes.data(), flakes.size()))
+      census.settled[mesh] += static_cast<int64_t>(count);
+  }
   for (size_t index = 0; index < emitters; ++index) {
     const EmitterLayout& emitter = layout_.emitters[index];
     const kernels::Progress& progress = progresses[index];
@@ -235,6 +262,11 @@ uint64_t Particles::hash() {
     hash = device_.sum(int64_t{layout_.chunks} * kChunkSize,
                        kernels::HashParticles{program_.on_device, progresses_.get(), chunks_.get(), headers_.get()});
   });
+  for (const auto& [mesh, counts] : program_.landings) {
+    uint64_t snow = hash_text(0, scene_.meshes[mesh].name);
+    for (const uint64_t count : device_.read(counts.data(), counts.size())) snow = kernels::combine(snow, count);
+    hash += snow;
+  }
   return hash;
 }
 
@@ -246,6 +278,7 @@ size_t Particles::bytes_moved_by_frame() {
     const size_t record = sizeof(kernels::DrawRecord) + (has_axis ? sizeof(vec3) : 0);
     bytes += 2 * sizeof(header) + header.used * (2 * sizeof(kernels::Particle) + identity) +
              header.rewritten * identity + header.shown * record;
+    if (grains_.contains(header.emitter)) bytes += header.shown * grains_.at(header.emitter).bytes_moved_for_grain();
   }
   return bytes;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/program/program.h"
-#include "host/simulation/stages.h"
+#include "host/simulation/grains.h"
+#include "host/simulation/shedder.h"
 #include "kernels/particles/advance.h"
 #include "kernels/particles/plan.h"
 #include "kernels/particles/records.h"
@@ -26,6 +26,9 @@ class Particles {
   kernels::Tick time() const { return kernels::end_of(step_) + shown_ticks_; }
   kernels::Step step() const { return step_; }
 
+  /// Meshes share its trees, and read its landings.
+  Program& program() { return program_; }
+
   Census census();
   uint64_t hash();
   size_t bytes_moved_by_frame();
@@ -42,6 +45,7 @@ class Particles {
   void rewind();
   void plan(const kernels::Pass& pass);
   void run(const kernels::Pass& pass, kernels::Batches batches, const CommonLaunch& launch_common = {});
+  void step_wave(const Wave& wave, kernels::Batches batches, const CommonLaunch& launch_common);
   template <class Output>
   kernels::Rings<Output> rings_with(Output output) const;
   template <kernels::Features Uses, class Output>
@@ -60,7 +64,10 @@ class Particles {
   kernels::Buffer<kernels::ChunkHeader> headers_;
   kernels::Buffer<kernels::Progress> progresses_;
 
-  std::map<int, kernels::CommonPlan> common_plans_;  // by emitter
+  // By emitter.
+  std::map<int, kernels::CommonPlan> common_plans_;
+  std::map<int, Grains> grains_;
+  std::map<int, Shedder> shedders_;
 
   kernels::Step step_ = 0;
   int32_t shown_ticks_ = 0;

@@ -11,7 +11,7 @@ using kernels::Step;
 Route::Route(const Layout& layout, Step now, Step goal) : layout_(layout), now_(now), goal_(goal) {
   // Walking costs at most this many times what jumping would.
   constexpr Step kLivesWalked = 4;
-  if (goal - now <= 1) return;
+  if (goal - now <= 1 || std::ranges::any_of(layout.emitters, &EmitterLayout::remembered)) return;
   for (size_t index = 0; index < layout.emitters.size(); ++index) {
     const EmitterLayout& emitter = layout.emitters[index];
     if (!emitter.traced || emitter.parent >= 0) continue;

@@ -1,7 +1,7 @@
 // Chooses the passes that lead from one step to another.
 //
-// Particles do not interact, so only those alive at the goal, and their ancestors, need be simulated. A
-// short way is walked in full all the same if some total depends on it.
+// Unless particles touch each other or leave snow, only those alive at the goal, and their ancestors, need be
+// simulated. A short way is walked in full all the same if some total depends on it.
 #pragma once
 
 #include "host/program/layout.h"

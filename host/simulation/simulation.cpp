@@ -23,7 +23,7 @@ Simulation::Parts::Parts(Scene given_scene, const Options& given_options)
       device(open_device(options)),
       stages(*device),
       particles((require_free(layout.state_bytes()), *device), stages, scene, layout),
-      meshes(*device, stages, scene, layout.frame),
+      meshes(*device, stages, scene, layout.frame, particles.program()),
       sorter(*device, stages, layout.frame, [this](size_t bytes) { require_free(bytes); }) {
   options.device = device->is_cuda() ? DeviceKind::cuda : DeviceKind::cpu;
   options.threads = kernels::open_cpu(options.threads)->threads();

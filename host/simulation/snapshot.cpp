@@ -10,6 +10,7 @@ namespace spindrift {
 size_t Snapshot::bytes() const {
   size_t bytes = sizeof(SavedState);
   for (const SavedEmitter& emitter : state_->emitters) bytes += std::span(emitter.particles).size_bytes();
+  for (const auto& counts : state_->landings) bytes += std::span(counts).size_bytes();
   return bytes;
 }
 

@@ -24,6 +24,12 @@ struct Varying {
   }
 };
 
+struct Counting {
+  int first;
+
+  SPINDRIFT_PORTABLE int get(int lane) const { return first + lane; }
+};
+
 /// One lane's value, put back when the call ends. The compiler drops the stores that change nothing.
 template <class Values>
 class Borrowed {
@@ -144,6 +150,9 @@ struct Lanes {
     for (int lane = 0; lane < kWidth; ++lane) numbers.set(lane, first + lane);
     return numbers;
   }
+
+  /// As `slots`, for indices of memory. They are not stored, so the compiler can see that they are in a row.
+  SPINDRIFT_PORTABLE static Counting counting(int first) { return {first}; }
 
   template <class T>
   SPINDRIFT_PORTABLE static Varying<T> load(const Plane* planes, int first) {

@@ -158,6 +158,7 @@ struct Lanes {
     for (int lane = 0; lane < Count; ++lane) numbers.lanes[lane] = first + lane * kWarp + thread();
     return numbers;
   }
+  SPINDRIFT_DEVICE static Varying<int, Count> counting(int first) { return slots(first); }
 
   template <class T>
   SPINDRIFT_DEVICE static Varying<T, Count> load(const Plane* planes, int first) {

@@ -1,6 +1,8 @@
 #include "kernels/launches/reductions.h"
 #include "kernels/meshes/deform.h"
 #include "kernels/meshes/normals.h"
+#include "kernels/meshes/shedding.h"
+#include "kernels/meshes/snow_cover.h"
 
 namespace spindrift::kernels {
 
@@ -12,6 +14,12 @@ SPINDRIFT_FOR_EACH(PlaceVertices<false>);
 SPINDRIFT_FOR_EACH(PlaceVertices<true>);
 SPINDRIFT_FOR_EACH(PullVertices<false>);
 SPINDRIFT_FOR_EACH(PullVertices<true>);
+SPINDRIFT_FOR_EACH(MarkVertices<false>);
+SPINDRIFT_FOR_EACH(MarkVertices<true>);
+SPINDRIFT_FOR_EACH(NoteTearing);
+SPINDRIFT_FOR_EACH(CastShelter);
+SPINDRIFT_FOR_EACH(MeasureExposure);
+SPINDRIFT_FOR_EACH(MeasureDrifts);
 SPINDRIFT_FOR_EACH(ShareNormals);
 SPINDRIFT_FOR_EACH(RecordFacings);
 SPINDRIFT_FOR_EACH(FollowSurface);

@@ -66,6 +66,12 @@ struct Pose {
   SPINDRIFT_PORTABLE vec3 velocity_at(vec3 point) const { return velocity + cross(angular_velocity, point - position); }
 };
 
+/// Where a rigid body is.
+struct Stance {
+  vec3 position{};
+  Rotation rotation;
+};
+
 struct Path {
   Track position;
   Track rotation;  // degrees
@@ -80,15 +86,30 @@ struct Path {
     return pose(mean_motion(position, start, end), mean_motion(rotation, start, end));
   }
 
+  /// Where the body comes from between the two times: where it is at `start`, unless a loop jumps back.
+  SPINDRIFT_PORTABLE Stance before(double start, double end) const {
+    const auto value_of = [&](const Track& track, float whole_turn) {
+      if (!wraps(track, start, end)) return track.at(start).value;
+      vec3 gap = track.keys.back().value - track.keys[0].value;
+      if (whole_turn > 0)
+        gap -= whole_turn * vec3(rintf(gap.x / whole_turn), rintf(gap.y / whole_turn), rintf(gap.z / whole_turn));
+      return track.at(start).value - gap;
+    };
+    return {value_of(position, 0), Rotation::from_degrees(value_of(rotation, 360))};
+  }
+
  private:
+  SPINDRIFT_PORTABLE static bool wraps(const Track& track, double start, double end) {
+    if (!track.loops) return false;
+    const double first_key = track.keys[0].time;
+    const double period = track.keys.back().time - first_key;
+    return floor((start - first_key) / period) != floor((end - first_key) / period);
+  }
+
   SPINDRIFT_PORTABLE static Track::Sample mean_motion(const Track& track, double start, double end) {
     const Track::Sample last = track.at(end);
-    if (track.loops) {
-      // A loop that does not close jumps back, and a jump is no motion.
-      const double first_key = track.keys[0].time;
-      const double period = track.keys.back().time - first_key;
-      if (floor((start - first_key) / period) != floor((end - first_key) / period)) return last;
-    }
+    // A loop that does not close jumps back, and a jump is no motion.
+    if (wraps(track, start, end)) return last;
     return {last.value, (last.value - track.at(start).value) / static_cast<float>(end - start)};
   }
 

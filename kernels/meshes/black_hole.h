@@ -29,9 +29,14 @@ struct BlackHole {
   vec3 position{};
   float control = 0;  // 0 at rest, 2 with all of the mesh inside
 
-  SPINDRIFT_PORTABLE vec3 pull(vec3 point, Reach reach) const {
+  /// How much of the way to the hole a point has gone.
+  SPINDRIFT_PORTABLE float share_of(vec3 point, Reach reach) const {
     const float delay = saturate(length(point - reach.nearest) / (reach.length > 0 ? reach.length : kInfinity));
-    const float share = saturate(control - delay);
+    return saturate(control - delay);
+  }
+
+  SPINDRIFT_PORTABLE vec3 pull(vec3 point, Reach reach) const {
+    const float share = share_of(point, reach);
     return mul_add(position, share, mul_add(point, -share, point));  // exact at both ends
   }
 };

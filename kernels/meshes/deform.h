@@ -16,11 +16,16 @@ struct PlacedMesh {
   VectorPlanes shared_normals;  // scaled, and not yet turned
   Placement placement;
   Snow snow;
+  const float* exposures = nullptr;  // with shelter
+  const float* drifts = nullptr;     // with settling
+
+  SPINDRIFT_PORTABLE float exposure_at(int64_t vertex) const { return exposures != nullptr ? exposures[vertex] : 1; }
 
   SPINDRIFT_PORTABLE vec3 operator[](int64_t vertex) const {
     const vec3 position = placement.place(rest_positions[vertex]);
     if constexpr (Snowed) {
-      return snow.settle_on(position, placement.rotation.turn(shared_normals[vertex]));
+      const vec3 snowed = snow.fall_on(position, placement.rotation.turn(shared_normals[vertex]), exposure_at(vertex));
+      return drifts != nullptr ? snow.drift_on(snowed, drifts[vertex]) : snowed;
     } else {
       return position;
     }
@@ -69,6 +74,23 @@ struct PullVertices {
   VectorPlanes positions;
 
   SPINDRIFT_PORTABLE void operator()(int64_t vertex) const { positions.set(vertex, hole.pull(mesh[vertex], *reach)); }
+};
+
+/// What the shader needs to know of shelter, drifts and tearing. DeformedMesh describes the three planes.
+template <bool Snowed>
+struct MarkVertices {
+  PlacedMesh<Snowed> mesh;
+  BlackHole hole;
+  const Reach* reach;  // null if the mesh does not tear
+  float tear;
+  VectorPlanes marks;
+
+  SPINDRIFT_PORTABLE void operator()(int64_t vertex) const {
+    constexpr float kWhiteAt = 0.1F;  // of the depth
+    const float drift = mesh.drifts != nullptr ? mesh.drifts[vertex] / greater(mesh.snow.depth * kWhiteAt, kTiny) : 0;
+    const float torn = reach != nullptr ? hole.share_of(mesh[vertex], *reach) / tear : 0;
+    marks.set(vertex, {mesh.exposure_at(vertex), lesser(drift, 2.0F), torn});
+  }
 };
 
 struct HashVertices {

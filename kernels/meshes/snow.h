@@ -11,10 +11,16 @@ struct Snow {
   float wetness = 0;
   float depth = 0;  // m
 
-  SPINDRIFT_PORTABLE vec3 settle_on(vec3 position, vec3 normal) const {
+  /// `exposure` is the share of the snow that reaches the point.
+  SPINDRIFT_PORTABLE vec3 fall_on(vec3 position, vec3 normal, float exposure) const {
     const float threshold = 1 - 2 * (1 - wetness) * level / 3;
-    const float fallen = depth * level;
+    const float fallen = depth * level * exposure;
     return mul_add(direction + normal, dot(normal, direction) >= threshold ? fallen : 0, position);
+  }
+
+  /// Flakes lie on either side of a sheet, and pile up towards where they come from.
+  SPINDRIFT_PORTABLE vec3 drift_on(vec3 position, float drift) const {
+    return mul_add(direction, lesser(drift, depth), position);
   }
 };
 

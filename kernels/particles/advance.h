@@ -28,7 +28,10 @@ struct Rings {
   SPINDRIFT_PORTABLE void advance(int index, const ChunkHeader& header, const Emitter& emitter,
                                   const CommonPlan* plan) const {
     Lanes::with_shared(
-        [&] { return Itinerary(emitter, progresses[header.emitter], header, index - emitter.first_chunk); },
+        [&] {
+          return Itinerary(emitter, progresses[header.emitter], header, index - emitter.first_chunk,
+                           Uses == Features::family && emitter.has_contacts);
+        },
         [&](Itinerary& way) {
           ChunkPass<Lanes, Uses, Output>(emitter, plan, chunks[index], way, output).run();
           if (Lanes::leads()) headers[index] = way.header;

@@ -1,6 +1,7 @@
 // Starts particles, each at its own time and at the place where its emitter or parent then was.
 #pragma once
 
+#include "kernels/particles/features.h"
 #include "kernels/particles/moment.h"
 
 namespace spindrift::kernels {
@@ -19,6 +20,10 @@ struct Birth {
   }
 };
 
+SPINDRIFT_PORTABLE auto are_due(const auto& births) {
+  return map([](const Birth& birth) { return birth.due; }, births);
+}
+
 /// Times the births of ids that are due from `earliest` to `latest`.
 SPINDRIFT_PORTABLE void time_births(const Site& site, Tick earliest, Tick latest, auto& births) {
   const Schedule& schedule = site.emitter.schedule;
@@ -30,7 +35,7 @@ SPINDRIFT_PORTABLE void time_births(const Site& site, Tick earliest, Tick latest
     return;
   }
   one_by_one(
-      map([](const Birth& birth) { return birth.due; }, births),
+      are_due(births),
       [&](Birth& birth) { birth.set_time(schedule.time_of(first_id + birth.index, earliest, latest)); }, births);
 }
 
@@ -44,15 +49,48 @@ SPINDRIFT_PORTABLE auto event_finder(const Site& site) {
        children = static_cast<uint32_t>(log.children)](uint32_t index) { return first + (skipped + index) / children; };
 }
 
+/// Leaves due the children whose events are after one time and up to another.
+SPINDRIFT_PORTABLE void time_children(const Site& site, Tick after, Tick until, auto& births) {
+  const auto event_of = event_finder(site);
+  one_by_one(
+      are_due(births),
+      [&](Birth& birth) {
+        const Tick time = site.emitter.source.times[event_of(birth.index)];
+        birth.set_time(time);
+        birth.due = time > after && time <= until;
+      },
+      births);
+}
+
+/// Takes points of a mesh at rest to where its black hole has them. One that it has no hold of is not born.
+SPINDRIFT_PORTABLE void shed(const Site& site, auto& births, auto& spots, auto& particles) {
+  const Launch& launch = site.emitter.launch;
+  one_by_one(
+      are_due(births),
+      [&](Birth& birth, Spot& spot, Particle& particle) {
+        const Step row = step_holding(birth.time()) - site.progress.from - 1;
+        const Shedding::Scrap scrap =
+            launch.shedding->scrap_at(spot.position, spot.outward, row, Life::born(0, birth.time()).lead());
+        birth.due = scrap.is_loose;
+        spot.outward = scrap.outward;
+        particle = {scrap.position,
+                    mul_add(scrap.step_travel, launch.inherit_velocity / site.emitter.step_seconds, particle.velocity)};
+      },
+      births, spots, particles);
+}
+
 /// Position and velocity in the emitter's own frame.
-SPINDRIFT_PORTABLE auto launch_locally(const Site& site, const auto& births) {
+template <Features Uses>
+SPINDRIFT_PORTABLE auto launch_locally(const Site& site, auto& births) {
   const Launch& launch = site.emitter.launch;
   const Dice dice = site.dice;
   auto spots = map([](const Birth&) { return Spot{}; }, births);
-  launch.shape.visit([&](const auto shape) {
-    each([=, first_id = site.chunk_number * kChunkSize](
-             Spot& spot, const Birth& birth) { spot = shape.pick({dice, first_id, birth.index}); },
-         spots, births);
+  launch.shape.visit([&]<class Kind>(const Kind shape) {
+    if constexpr (Uses == Features::family || !std::is_same_v<Kind, PointsShape>) {
+      each([=, first_id = site.chunk_number * kChunkSize](
+               Spot& spot, const Birth& birth) { spot = shape.pick({dice, first_id, birth.index}); },
+           spots, births);
+    }
   });
   auto particles = map(
       [=, velocity = launch.velocity](const Spot& spot, const Birth& birth) {
@@ -67,6 +105,9 @@ SPINDRIFT_PORTABLE auto launch_locally(const Site& site, const auto& births) {
                                       dice.roll(birth.index, Attribute::spread, 1));
         },
         particles, births);
+  }
+  if constexpr (Uses == Features::family) {
+    if (launch.shedding != nullptr) shed(site, births, spots, particles);
   }
   if (launch.radial_speed.low != 0 || launch.radial_speed.width != 0) {
     each(
@@ -91,10 +132,11 @@ SPINDRIFT_SELDOM Particle into_world_at(Particle local, const Emitter& emitter, 
 }
 
 /// Fills the lanes that are due, and leaves the rest as they are.
-SPINDRIFT_PORTABLE void give_birth(const Site& site, const auto& births, auto& particles, auto& lives) {
+template <Features Uses>
+SPINDRIFT_PORTABLE void give_birth(const Site& site, auto& births, auto& particles, auto& lives) {
   const Emitter& emitter = site.emitter;
-  const auto due = map([](const Birth& birth) { return birth.due; }, births);
-  auto newborns = launch_locally(site, births);
+  auto newborns = launch_locally<Uses>(site, births);
+  const auto due = are_due(births);
   if (emitter.launch.path.animated()) {
     one_by_one(
         due, [&](Particle& newborn, const Birth& birth) { newborn = into_world_at(newborn, emitter, birth.time()); },

@@ -15,10 +15,12 @@ struct Flight {
   vec3 acceleration;
   float seconds;
   vec3 support;  // the part of the acceleration that comes from a surface that the particle rests on
+  /// The time that the chord stands for. A bounce finds `seconds` from a parabola, and `from` from the chord.
+  float chord_seconds;
 };
 
 SPINDRIFT_PORTABLE Flight flight_from(const Particle& start, const Particle& end, float seconds) {
-  return {start.position, (end.velocity - start.velocity) * (1 / greater(seconds, kTiny)), seconds, {}};
+  return {start.position, (end.velocity - start.velocity) * (1 / greater(seconds, kTiny)), seconds, vec3(0), seconds};
 }
 
 /// In m/s. Held between two surfaces, a particle has no weight left to judge its rounding errors by.
@@ -67,6 +69,8 @@ struct Bounce {
   vec3 extent;
   float step_seconds;
   bool may_be_wedged;
+  /// The next chord then starts where this one hit, since a lift is not swept and could pass through a wall close by.
+  bool is_thin = false;
 
   SPINDRIFT_PORTABLE Impact operator()(Particle& particle, Flight& flight, const Touch& touch) const {
     const vec3 normal = touch.normal;
@@ -126,7 +130,8 @@ struct Bounce {
       particle.velocity += change;
     }
 
-    flight.from = mul_add(normal, skin + greater(descent - touch.height, 0.0F), contact);
+    flight.from = mul_add(normal, is_thin ? 0 : skin + greater(descent - touch.height, 0.0F), contact);
+    flight.chord_seconds *= 1 - lesser(touch.fraction, 1.0F);
     flight.seconds = left;
     flight.support = normal * (rests ? -fall : 0);
     // A particle at rest falls through its clearance again and again, which far from the origin is a long way.

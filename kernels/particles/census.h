@@ -16,12 +16,9 @@ struct HashParticles {
     const ChunkHeader& header = headers[item / kChunkSize];
     const Chunk& chunk = chunks[item / kChunkSize];
     const int slot = static_cast<int>(item % kChunkSize);
-    if (slot >= header.used) return 0;
-    const auto x = std::bit_cast<float>(chunk.particles[0][slot]);
-    if (x != x) return 0;
+    if (slot >= header.used || is_vacant(chunk.particle_at(slot))) return 0;
 
-    const uint32_t tag = chunk.tags[0][slot];
-    const Life life{tag, header.drawn_out ? chunk.birth_steps[0][slot] : header.birth_step_in(tag), 0};
+    const Life life = header.life_at(chunk, slot);
     uint64_t hash = combine(emitters[header.emitter].key, header.number * kChunkSize + life.index());
     hash = scramble(hash + life.birth(progresses[header.emitter].to));
     for (int axis = 0; axis < 3; ++axis) {

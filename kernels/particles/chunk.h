@@ -27,6 +27,16 @@ struct Particle {
 /// A slot whose x is NaN holds no particle.
 constexpr float kVacant = std::numeric_limits<float>::quiet_NaN();
 
+SPINDRIFT_PORTABLE bool is_vacant(const Particle& particle) { return particle.position.x != particle.position.x; }
+SPINDRIFT_PORTABLE bool is_finite(const Particle& particle) {
+  return dot_add(particle.position, vec3(0), dot(particle.velocity, vec3(0))) == 0;
+}
+
+/// The place of an id among a chunk's, or the nearer end for one of another chunk.
+SPINDRIFT_PORTABLE int index_in_chunk(int64_t id, int64_t chunk_number) {
+  return static_cast<int>(clamped<int64_t>(id - chunk_number * kChunkSize, 0, kChunkSize));
+}
+
 /// Who a particle is and when it lives.
 struct Life {
   static constexpr int kDelayShift = kChunkBits + kTickBits;
@@ -63,6 +73,10 @@ struct alignas(128) Chunk {
   Plane particles[sizeof(Particle) / sizeof(uint32_t)];
   Plane tags[1];
   Plane birth_steps[1];  // touched only if the header says `drawn_out`
+
+  SPINDRIFT_PORTABLE Particle particle_at(int slot) const {
+    return from_words<Particle>([&](int word) { return particles[word][slot]; });
+  }
 };
 constexpr int kPlanesAlwaysRead = offsetof(Chunk, birth_steps) / sizeof(Plane);
 static_assert(sizeof(Chunk) == size_t{32} * kChunkSize);
@@ -77,6 +91,11 @@ struct alignas(8) ChunkHeader {
   bool drawn_out;  // the births span more than Life::kDelays steps
 
   SPINDRIFT_PORTABLE uint32_t birth_step_in(uint32_t tag) const { return first_step + (tag >> Life::kDelayShift); }
+  /// With no lifetime, which is not stored.
+  SPINDRIFT_PORTABLE Life life_at(const Chunk& chunk, int slot) const {
+    const uint32_t tag = chunk.tags[0][slot];
+    return {tag, drawn_out ? chunk.birth_steps[0][slot] : birth_step_in(tag), 0};
+  }
 };
 
 }  // namespace spindrift::kernels

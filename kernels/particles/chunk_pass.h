@@ -37,7 +37,13 @@ class ChunkPass {
 
  private:
   SPINDRIFT_PORTABLE bool is_child() const { return Uses == Features::family && emitter_.has_parent(); }
-  SPINDRIFT_PORTABLE Site site() const { return {emitter_, way_.progress, header_.number, way_.place, way_.dice}; }
+  SPINDRIFT_PORTABLE bool keeps_slots() const {
+    return is_child() || (Uses == Features::family && emitter_.has_contacts);
+  }
+  SPINDRIFT_PORTABLE Site site() const {
+    const Paint* paint = Uses == Features::family ? emitter_.launch.paint : nullptr;
+    return {emitter_, way_.progress, header_.number, way_.place, way_.dice, paint};
+  }
 
   SPINDRIFT_PORTABLE void run_tile(int first, Tally& tally) {
     const int used = header_.used;
@@ -46,12 +52,12 @@ class ChunkPass {
     Lanes::take(chunk_, first, used, particles, tags);
     auto lives = lives_of(particles, tags, first);
     bool has_births = false;
-    if (leg_.births > 0 && (is_child() || first + Lanes::kWidth > used)) [[unlikely]] {
+    if (leg_.births > 0 && (keeps_slots() || first + Lanes::kWidth > used)) [[unlikely]] {
       has_births = start_newborns(first, particles, lives);
     }
     auto seconds = settle_lifetimes(lives);
 
-    if (!is_child() || any(map([](float time) { return int{time > 0}; }, seconds))) {
+    if (!keeps_slots() || any(map([](float time) { return int{time > 0}; }, seconds))) {
       take_steps(leg_.ragged || has_births, particles, lives, seconds);
     }
 
@@ -102,7 +108,7 @@ class ChunkPass {
   SPINDRIFT_PORTABLE auto lives_of(const auto& particles, const auto& tags, int first) const {
     auto lives = map(
         [header = header_](int slot, const Particle& particle, uint32_t tag) {
-          const bool present = (slot < header.used) & (particle.position.x == particle.position.x);
+          const bool present = (slot < header.used) & !is_vacant(particle);
           return Life{tag, header.birth_step_in(tag), present ? 0 : -kInfinity};
         },
         Lanes::slots(first), particles, tags);
@@ -114,25 +120,16 @@ class ChunkPass {
   }
 
   SPINDRIFT_PORTABLE bool start_newborns(int first, auto& particles, auto& lives) const {
-    const int used = is_child() ? 0 : header_.used;
+    const int used = keeps_slots() ? leg_.first_birth : header_.used;
     auto births = map(
         [used, leg = leg_](int slot) {
           return Birth{(slot >= used) & (slot < used + leg.births),
                        static_cast<uint32_t>(leg.first_birth + slot - used), 0, 0};
         },
         Lanes::slots(first));
-    const auto is_due = [](const Birth& birth) { return birth.due; };
     if (is_child()) {
-      const auto event_of = event_finder(site());
-      one_by_one(
-          map(is_due, births),
-          [&](Birth& birth) {
-            const Tick time = emitter_.source.times[event_of(birth.index)];
-            birth.set_time(time);
-            birth.due = time > end_of(leg_.from) && time <= leg_.end.tick();
-          },
-          births);
-      const int count = Lanes::pack(map(is_due, births), 0).end();
+      time_children(site(), end_of(leg_.from), leg_.end.tick(), births);
+      const int count = Lanes::pack(are_due(births), 0).end();
       if (count == 0) return false;
       Progress& progress = way_.progress;
       if (Lanes::leads())
@@ -140,7 +137,7 @@ class ChunkPass {
     } else {
       time_births(site(), end_of(leg_.from) + 1, leg_.end.tick(), births);
     }
-    give_birth(site(), births, particles, lives);
+    give_birth<Uses>(site(), births, particles, lives);
     if (!header_.drawn_out) {
       each([first_step =
                 header_.first_step](Life& life) { life.tag |= (life.birth_step - first_step) << Life::kDelayShift; },
@@ -162,9 +159,6 @@ class ChunkPass {
   }
 
   SPINDRIFT_PORTABLE auto find_survivors(const auto& particles, const auto& lives) const {
-    const auto is_finite = [](const Particle& particle) {
-      return dot_add(particle.position, vec3(0), dot(particle.velocity, vec3(0))) == 0;
-    };
     auto alive = map([end = leg_.end](const Life& life) { return int{end.outlived_by(life)}; }, lives);
     const auto escaped =
         map([=](const Particle& particle, const Life& life) { return life.present() & !is_finite(particle); },

@@ -1,6 +1,7 @@
 // Sweeps a step's chords against the colliders, earliest hit first.
 #pragma once
 
+#include "kernels/meshes/shell.h"
 #include "kernels/particles/events.h"
 #include "kernels/particles/features.h"
 
@@ -82,7 +83,12 @@ struct Collide {
   struct Hit {
     Touch touch;
     int collider;
+    uint32_t triangle;  // of a mesh
   };
+
+  SPINDRIFT_PORTABLE static bool is_mesh(const Collider& collider) {
+    return Uses == Features::family && collider.mesh != nullptr;
+  }
 
   SPINDRIFT_PORTABLE void resolve(auto& particles, auto& lives, auto& seconds, const auto& starts) const {
     auto flights =
@@ -100,6 +106,7 @@ struct Collide {
               particle = choose(hit.collider >= 0, waiting, particle);
             },
             particles, flights, hits);
+        if constexpr (Uses == Features::family) ride_meshes(particles, lives, flights, hits);
         return;
       }
       // A lane goes round again only after a hit of its own, whatever its neighbours do.
@@ -112,9 +119,44 @@ struct Collide {
     }
   }
 
+  SPINDRIFT_PORTABLE StepSpan span_of(const Life& life, const Flight& flight) const {
+    const float idle = lesser(moment.idle_steps(life), 1.0F);
+    return {idle + flight.chord_seconds / site.emitter.step_seconds, idle};
+  }
+
+  /// A mesh that moved on would leave a waiting particle on its other side.
+  SPINDRIFT_PORTABLE void ride_meshes(auto& particles, const auto& lives, const auto& flights, const auto& hits) const {
+    one_by_one(
+        map([](const Hit& hit) { return int{hit.collider >= 0}; }, hits),
+        [&](Particle& particle, const Life& life, const Flight& flight, const Hit& hit) {
+          const Collider& collider = colliders[hit.collider];
+          if (is_mesh(collider)) particle.position = MeshShell::ride(collider, flight.from, span_of(life, flight));
+        },
+        particles, lives, flights, hits);
+  }
+
+  SPINDRIFT_PORTABLE void find_mesh_hits(int index, auto& hits, const auto& particles, const auto& lives,
+                                         const auto& flights) const {
+    const Collider& collider = colliders[index];
+    const MeshShell shell = *collider.mesh;
+    one_by_one(
+        map([](const Flight& flight) { return int{flight.seconds > 0}; }, flights),
+        [&](Hit& hit, const Particle& particle, const Life& life, const Flight& flight) {
+          const auto found = shell.sweep(collider, flight.from, particle.position, span_of(life, flight));
+          if (found.touch.fraction < hit.touch.fraction) hit = {found.touch, index, found.triangle};
+        },
+        hits, particles, lives, flights);
+  }
+
   SPINDRIFT_PORTABLE auto find_hits(const auto& particles, const auto& lives, const auto& flights) const {
-    auto hits = map([](const Life&) { return Hit{{kInfinity, {}, 0}, -1}; }, lives);
+    auto hits = map([](const Life&) { return Hit{{kInfinity, {}, 0}, -1, 0}; }, lives);
     for (int index = 0; index < colliders.size; ++index) {
+      if constexpr (Uses == Features::family) {
+        if (is_mesh(colliders[index])) {
+          find_mesh_hits(index, hits, particles, lives, flights);
+          continue;
+        }
+      }
       against(colliders[index], moment, site.emitter.step_seconds, [&](auto shape, auto carried) {
         const auto chord_of = [=](const Particle& particle, const Life& life, const Flight& flight) {
           return carried({flight.from, particle.position}, flight.seconds, life);
@@ -129,7 +171,7 @@ struct Collide {
         each(
             [=](Hit& hit, int flag, const auto&... lane) {
               const Chord chord = chord_of(lane...);
-              Hit found{shape.sweep(chord.from, chord.to), index};
+              Hit found{shape.sweep(chord.from, chord.to), index, 0};
               hit = choose((flag != 0) & (found.touch.fraction < hit.touch.fraction), found, hit);
             },
             hits, near, particles, lives, flights);
@@ -140,8 +182,12 @@ struct Collide {
 
   SPINDRIFT_PORTABLE void respond(const Collider& collider, const auto& struck, const auto& hits, auto& particles,
                                   auto& lives, auto& seconds, auto& flights) const {
-    const Bounce bounce{collider.surface, collider.pose, collider.extent, site.emitter.step_seconds,
-                        colliders.size > 1};
+    const Bounce bounce{collider.surface,
+                        collider.pose,
+                        collider.extent,
+                        site.emitter.step_seconds,
+                        colliders.size > 1 || is_mesh(collider),
+                        is_mesh(collider)};
     const auto impacts = map(
         [=](int chosen, const Hit& hit, Particle& particle, Flight& flight) {
           Particle bounced = particle;
@@ -157,10 +203,13 @@ struct Collide {
     if constexpr (Uses == Features::family) {
       one_by_one(
           struck,
-          [&](const Particle& particle, const Life& life, const Flight& flight, const Impact& impact) {
-            EventWriter(site, moment, life).hit(particle, flight.acceleration, impact, bounce.surface);
+          [&](const Particle& particle, const auto& life, const Flight& flight, const Impact& impact, const Hit& hit) {
+            if (site.emitter.logs.size > 0)
+              EventWriter(site, moment, life).hit(particle, flight.acceleration, impact, bounce.surface);
+            if (is_mesh(collider) && collider.mesh->landings != nullptr && moment.counts())
+              add_to_total(collider.mesh->landings[hit.triangle], 1);
           },
-          particles, lives, flights, impacts);
+          particles, lives, flights, impacts, hits);
     }
     if (!bounce.surface.kills) return;
     kill(struck, lives, seconds);

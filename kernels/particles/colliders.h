@@ -21,7 +21,7 @@ struct HalfSpace {
 
   SPINDRIFT_PORTABLE void place(const Pose& pose) {
     normal = pose.rotation.turn(normal);
-    offset = -dot(normal, pose.position);
+    offset -= dot(normal, pose.position);
   }
   SPINDRIFT_PORTABLE bool is_near(vec3 /*from*/, vec3 to) const { return dot_add(normal, to, offset) < 0; }
   SPINDRIFT_PORTABLE Touch sweep(vec3 from, vec3 to) const {
@@ -100,7 +100,7 @@ struct BoxFrame {
   Rotation rotation{};
 
   SPINDRIFT_PORTABLE void place(const Pose& pose) {
-    centre = pose.position;
+    centre = pose.position + pose.rotation.turn(centre);
     rotation = pose.rotation;
   }
   SPINDRIFT_PORTABLE vec3 local(vec3 point) const { return rotation.turn_back(point - centre); }
@@ -172,11 +172,15 @@ struct Surface {
   bool moves = false;
 };
 
+struct MeshShell;
+
 struct alignas(16) Collider {
   OneOf<HalfSpace, Ball, SolidBox, Container, Capsule> shape;
   Surface surface{};
-  vec3 extent{};  // how far the shape reaches from the origin, which sets its rounding error
-  Pose pose;      // at the end of the step
+  vec3 extent{};                    // how far the shape reaches from the origin, which sets its rounding error
+  Pose pose;                        // at the end of the step
+  const MeshShell* mesh = nullptr;  // if there is one, the shape is only a box round it
+  Stance earlier;                   // of a mesh, at the start of the step
 };
 
 }  // namespace spindrift::kernels

@@ -9,15 +9,15 @@ namespace spindrift::kernels {
 
 class EventWriter {
  public:
-  SPINDRIFT_PORTABLE EventWriter(const Site& site, Moment moment, Life life)
+  SPINDRIFT_PORTABLE EventWriter(const Site& site, Moment moment, const auto& life)
       : emitter_(&site.emitter),
         progress_(&site.progress),
-        slot_(int64_t{site.place} * kChunkSize + life.index()),
+        slot_(site.slot_of(life)),
         birth_(life.birth(moment.step)),
-        first_(greater(end_of(moment.step - 1) + 1, birth_)),
+        first_(greater(end_of(moment.step - 1) + greater(moment.substep_start, 0) + 1, birth_)),
         last_(greater(end_of(moment.step) - nearest_tick(moment.idle_steps(life) * kTicksPerStep), first_)),
         dies_(!moment.outlived_by(life)),
-        counts_(moment.is_whole()) {}
+        counts_(moment.counts()) {}
 
   /// The particle has flown freely to where it is. Lays the step's trail.
   SPINDRIFT_SELDOM void flew(Particle particle, vec3 acceleration) const {

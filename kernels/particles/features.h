@@ -13,7 +13,7 @@ enum class Features : uint8_t {
   common,
   obstacles,  // the same, with any colliders
   all,        // every force and collider, for any number of emitters in one launch
-  family,     // and parents and children
+  family,     // and parents and children, contacts, and all that involves a mesh
 };
 
 constexpr bool launches_alone(Features features) { return features < Features::all; }

@@ -30,14 +30,19 @@ struct Tally {
 class Itinerary {
  public:
   /// `place` is the chunk's in the emitter's ring.
-  SPINDRIFT_PORTABLE Itinerary(const Emitter& source, Progress& clock, ChunkHeader stored, int ring_place)
+  SPINDRIFT_PORTABLE Itinerary(const Emitter& source, Progress& clock, ChunkHeader stored, int ring_place,
+                               bool only_shows)
       : emitter(source), progress(clock), header(stored), place(ring_place) {
-    const int chunks_back = progress.newest_place - place + (place > progress.newest_place ? emitter.ring : 0);
+    const int chunks_back = progress.chunks_back(place, emitter.ring);
     if (header.number != progress.newest_chunk - chunks_back) header.used = 0;
     header.number = progress.newest_chunk - chunks_back;
     batch = emitter.first_batch + emitter.ring - 1 - chunks_back;
     dice = Dice(emitter.key, first_id());
-    plan_first_leg();
+    if (only_shows) {
+      plan_showing();
+    } else {
+      plan_first_leg();
+    }
   }
 
   /// Moves on to the next leg.
@@ -70,20 +75,14 @@ class Itinerary {
  private:
   SPINDRIFT_PORTABLE int64_t first_id() const { return header.number * kChunkSize; }
 
-  /// Whether the chunk that this one's parents are in has had an event after `step`. It may say so wrongly.
-  SPINDRIFT_PORTABLE bool parent_was_stirred(Step step) const {
-    return emitter.source.latest_passes[emitter.source.parents_of(header.number)] > step;
-  }
-
   /// Sets the leg in hand. The ids from `born_before` to `born_after` are born in it.
   SPINDRIFT_PORTABLE void plan_leg(Step from, Moment end, int64_t born_before, int64_t born_after) {
-    const auto index_of = [&](int64_t id) {
-      return static_cast<int>(clamped<int64_t>(id - first_id(), 0, kChunkSize));
-    };
+    const auto index_of = [&](int64_t id) { return index_in_chunk(id, header.number); };
     leg = {from, end, index_of(born_before), index_of(born_after) - index_of(born_before)};
     if (emitter.has_parent()) {
       leg.first_birth = 0;
-      leg.births = end.step > from && header.number >= 0 && parent_was_stirred(from) ? kChunkSize : 0;
+      leg.births =
+          end.step > from && header.number >= 0 && emitter.source.was_stirred(header.number, from) ? kChunkSize : 0;
     }
   }
 
@@ -96,6 +95,14 @@ class Itinerary {
     leg.steps = static_cast<int>(leg.end.step - leg.from);
     leg.plan_stride = emitter.animated ? 1 : 0;
     leg.plans = emitter.plans + leg.plan_stride * (leg.from - progress.from);
+  }
+
+  /// Grains have taken their steps already, and are each in the slot of their id.
+  SPINDRIFT_PORTABLE void plan_showing() {
+    header.used = header.number >= 0 ? kChunkSize : 0;
+    header.drawn_out = true;
+    plan_leg(progress.to, {progress.to}, progress.born_by_to, progress.born_by_to);
+    settle_leg();
   }
 
   /// The first leg ends with the births. It packs out all that will not reach the goal, so that the steps

@@ -16,7 +16,11 @@ struct Look {
 class Stylist {
  public:
   SPINDRIFT_PORTABLE Stylist(const Site& site, Moment moment)
-      : style_(site.emitter.style), dice_(site.dice), moment_(moment) {}
+      : style_(site.emitter.style),
+        paint_(site.paint),
+        first_id_(site.chunk_number * kChunkSize),
+        dice_(site.dice),
+        moment_(moment) {}
 
   /// Gathers `finish(particle, life, look)` for each lane. It runs inside the last loop, so no look is stored.
   SPINDRIFT_PORTABLE auto map_looks(auto finish, const auto& particles, const auto& lives) const {
@@ -78,6 +82,11 @@ class Stylist {
                vec4& color, const Life& life) { color *= range.at(dice.roll(life.index(), Attribute::color)); },
            colors, lives);
     }
+    if (paint_ != nullptr) {
+      one_by_one(
+          map([](const Life& life) { return int{life.present()}; }, lives),
+          [&](vec4& color, const Life& life) { color *= paint_->at({dice_, first_id_, life.index()}); }, colors, lives);
+    }
     if (style_.colors_by_speed) {
       each([](vec4& color, vec4 factor) { color *= factor; }, colors,
            follow(style_.color_by_speed,
@@ -114,6 +123,8 @@ class Stylist {
   }
 
   const Style& style_;
+  const Paint* paint_;
+  int64_t first_id_;
   Dice dice_;
   Moment moment_;
 };

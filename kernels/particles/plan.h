@@ -81,6 +81,7 @@ struct PlanSteps {
     for (int index = 0; index < emitter.colliders.size; ++index) {
       Collider& collider = plan.colliders[index] = emitter.colliders[index].collider;
       collider.pose = emitter.colliders[index].path.over(start, end);
+      if (collider.mesh != nullptr) collider.earlier = emitter.colliders[index].path.before(start, end);
       collider.extent += magnitudes(collider.pose.position);
       collider.shape.visit([&](auto& shape) { shape.place(collider.pose); });
     }

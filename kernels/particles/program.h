@@ -1,11 +1,12 @@
 // A scene as the kernels read it: flat, plain data in the device's memory.
 #pragma once
 
+#include "kernels/meshes/shedding.h"
 #include "kernels/particles/colliders.h"
 #include "kernels/particles/flipbook.h"
 #include "kernels/particles/forces.h"
+#include "kernels/particles/paint.h"
 #include "kernels/particles/schedule.h"
-#include "kernels/particles/shapes.h"
 
 namespace spindrift::kernels {
 
@@ -58,6 +59,8 @@ struct Launch {
   Uniform<float> radial_speed;
   float spread_cap = 0;
   float inherit_velocity = 0;
+  const Paint* paint = nullptr;        // if the shape gives its colours
+  const Shedding* shedding = nullptr;  // if the shape is a mesh that a black hole tears
 };
 
 /// A curve is its first value plus one ramp for each later key, so that following it needs no search.
@@ -113,9 +116,10 @@ struct EventLog {
   int parent_ring = 0;
   Trigger trigger = Trigger::death;
 
-  /// The place in the parent's ring of the chunk that holds all the parents of a chunk of children.
-  SPINDRIFT_PORTABLE int parents_of(int64_t chunk_number) const {
-    return static_cast<int>(chunk_number / (int64_t{max_events} * children) % parent_ring);
+  /// Whether the chunk that holds the parents of a chunk of children has had an event after `step`. It may say so
+  /// wrongly.
+  SPINDRIFT_PORTABLE bool was_stirred(int64_t chunk_number, Step step) const {
+    return latest_passes[chunk_number / (int64_t{max_events} * children) % parent_ring] > step;
   }
 };
 
@@ -128,7 +132,8 @@ struct alignas(16) Emitter {
   int first_batch = 0;
   /// Every particle is followed to its death, even one that will not be seen.
   bool traced = false;
-  bool animated = false;  // there is a plan for each step of a pass, and not one for all
+  bool animated = false;      // there is a plan for each step of a pass, and not one for all
+  bool has_contacts = false;  // kernels/contacts/ takes its whole steps, and the pass only shows it
   StepPlan* plans = nullptr;
   Span<const EventLog> logs;  // one for each sub-emitter
   EventLog source;            // the parent's log, for a sub-emitter
@@ -159,6 +164,11 @@ struct alignas(16) Clock {
   int64_t born_by_next;  // the step after the goal
   int newest_place;      // in the ring
   int32_t shown_ticks;   // past the end of `to`
+
+  /// How much older than the newest chunk is the one at a place in the ring.
+  SPINDRIFT_PORTABLE int chunks_back(int place, int ring) const {
+    return newest_place - place + (place > newest_place ? ring : 0);
+  }
 };
 
 struct Progress : Clock {

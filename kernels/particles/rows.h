@@ -19,13 +19,14 @@ struct RowBatch {
 
 struct WriteRows {
   RowBatch* batches;
+  int64_t first_batch = 0;  // that `batches` starts at
 
   SPINDRIFT_PORTABLE static bool wanted() { return true; }
   template <class Lanes>
   SPINDRIFT_PORTABLE void finish(const Site& site, int64_t batch, int count) const {
     if (!Lanes::leads()) return;
-    batches[batch].first_id = site.chunk_number * kChunkSize;
-    batches[batch].count = count;
+    batches[batch - first_batch].first_id = site.chunk_number * kChunkSize;
+    batches[batch - first_batch].count = count;
   }
 
   /// A slot with no particle gets a life that is not `present`.
@@ -37,7 +38,7 @@ struct WriteRows {
     };
     auto rows = Stylist(site, moment).map_looks(make_row, particles, lives);
     each([](Row& row, int stays) { row.life.lifetime = stays != 0 ? row.life.lifetime : 0; }, rows, alive);
-    Lanes::stream(batches[batch].planes, tile, rows);
+    Lanes::stream(batches[batch - first_batch].planes, tile, rows);
   }
 };
 

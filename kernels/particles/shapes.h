@@ -17,6 +17,8 @@ struct ShapeDice {
   SPINDRIFT_PORTABLE vec3 centred() const { return vec3((*this)[0], (*this)[1], (*this)[2]) - 0.5F; }
   /// Its cube is uniform, as a radius in a solid must be.
   SPINDRIFT_PORTABLE float largest_of_three() const { return greater(greater((*this)[2], (*this)[3]), (*this)[4]); }
+  /// One roll has too few bits to be fair to a million facets.
+  SPINDRIFT_PORTABLE double fine_share() const { return (*this)[2] + (*this)[3] * 0x1p-23; }
 };
 
 struct Spot {
@@ -120,21 +122,41 @@ struct MeshShape {
     vec3 second_edge;
   };
 
+  struct Place {
+    int facet;
+    vec2 along;  // its two edges
+  };
+
   Span<const double> shares;  // of the whole area, in the facets before each
   const Facet* facets;
 
-  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
-    // One roll has too few bits to be fair to a million facets.
-    const double share = dice[2] + dice[3] * 0x1p-23;
-    const Facet facet = facets[shares.last_that([share](double before) { return before <= share; })];
+  SPINDRIFT_PORTABLE Place locate(const ShapeDice& dice) const {
     const bool folds = dice[0] + dice[1] > 1;
-    const vec3 along = mul_add(facet.first_edge, folds ? 1 - dice[0] : dice[0], facet.corner);
-    return {mul_add(facet.second_edge, folds ? 1 - dice[1] : dice[1], along),
+    return {shares.last_that([share = dice.fine_share()](double before) { return before <= share; }),
+            {folds ? 1 - dice[0] : dice[0], folds ? 1 - dice[1] : dice[1]}};
+  }
+
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const {
+    const Place place = locate(dice);
+    const Facet facet = facets[place.facet];
+    return {mul_add(facet.second_edge, place.along.y, mul_add(facet.first_edge, place.along.x, facet.corner)),
             cross(facet.first_edge, facet.second_edge)};
   }
 };
 
-using Shape = OneOf<SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, GridShape, MeshShape>;
+/// A cloud of points, each as likely as the next, or else all in turn.
+struct PointsShape {
+  Span<const Spot> points;
+  bool in_order;
+
+  SPINDRIFT_PORTABLE int locate(const ShapeDice& dice) const {
+    return static_cast<int>(in_order ? (dice.first_id + dice.index) % points.size
+                                     : static_cast<int64_t>(dice.fine_share() * points.size));
+  }
+  SPINDRIFT_PORTABLE Spot pick(const ShapeDice& dice) const { return points[locate(dice)]; }
+};
+
+using Shape = OneOf<SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, GridShape, MeshShape, PointsShape>;
 
 /// Turns `velocity` to a direction spread evenly within a cone. `cap` is 1 - cos of the half angle.
 SPINDRIFT_PORTABLE vec3 scatter(vec3 velocity, float cap, float u, float v) {

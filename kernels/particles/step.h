@@ -88,14 +88,25 @@ struct Stepper {
       each([=](Particle& particle, float time) { half_step(time).move(particle); }, particles, seconds);
     };
     with_half_step(plan, ragged, flow);
+    const Force* end = kick_all(plan, particles, seconds);
+    with_half_step(plan, ragged, flow);
+    for (int left = plan.kicks_of_kind[Force::Laws::kKinds - 1]; left > 0; --left)
+      kick<SpeedLimit>(end[-left], particles, seconds);
+    finish(plan, moment, ragged, particles, lives, seconds, starts);
+  }
+
+  /// Returns the end of the list.
+  SPINDRIFT_PORTABLE static const Force* kick_all(const StepPlan& plan, auto& particles, const auto& seconds) {
     const Force* next = plan.kicks;
     Force::Laws::for_each_kind([&]<class Law>(int kind) {
       for (int left = plan.kicks_of_kind[kind]; left > 0; --left) kick<Law>(*next++, particles, seconds);
     });
-    with_half_step(plan, ragged, flow);
-    for (int left = plan.kicks_of_kind[Force::Laws::kKinds - 1]; left > 0; --left)
-      kick<SpeedLimit>(next[-left], particles, seconds);
+    return next;
+  }
 
+  /// What follows the flight from `starts`: collisions and events.
+  SPINDRIFT_PORTABLE void finish(const StepPlan& plan, Moment moment, bool ragged, auto& particles, auto& lives,
+                                 auto& seconds, const auto& starts) const {
     if constexpr (Uses == Features::family) note_flights(moment, particles, lives, seconds, starts);
     if (plan.colliders.size > 0) Collide<Uses>{site, plan.colliders, moment}(particles, lives, seconds, starts);
     if constexpr (Uses == Features::family) note_deaths(moment, particles, lives);
@@ -119,7 +130,7 @@ struct Stepper {
     if (!trails) return;
     one_by_one(
         map([=](const Life& life) { return life.present() & (life.steps_until(moment.step) >= 0); }, lives),
-        [&](const Particle& particle, const Life& life, float time, const Particle& start) {
+        [&](const Particle& particle, const auto& life, float time, const Particle& start) {
           EventWriter(site, moment, life).flew(particle, flight_from(start, particle, time).acceleration);
         },
         particles, lives, seconds, starts);
@@ -128,7 +139,7 @@ struct Stepper {
   SPINDRIFT_PORTABLE void note_deaths(Moment moment, const auto& particles, auto& lives) const {
     one_by_one(
         map([=](const Life& life) { return life.present() & !moment.outlived_by(life); }, lives),
-        [&](const Particle& particle, Life& life) {
+        [&](const Particle& particle, auto& life) {
           EventWriter(site, moment, life).died(particle);
           life.lifetime = -kInfinity;
         },

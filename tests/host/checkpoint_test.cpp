@@ -172,8 +172,8 @@ TEST_P(Checkpoints, WithAParticleThatTheSceneCannotHaveAreRefused) {
 
 TEST_P(Checkpoints, ThatAreNewerOrAreNoCheckpointsAreRefused) {
   std::string newer = stored;
-  newer[8] = 2;
-  EXPECT_THAT(refusal_of(newer), HasSubstr("version 2, which is newer"));
+  newer[8] = 3;
+  EXPECT_THAT(refusal_of(newer), HasSubstr("version 3, which is newer"));
   EXPECT_THAT(refusal_of(kBall), HasSubstr("other kind of file"));
 }
 

@@ -1,5 +1,5 @@
 // Shades a mesh or a mesh particle: its image or flipbook, its normal map, the snow, and Lambert's law.
-// IMAGE, FLIPBOOK and NORMAL_MAP say which textures it has.
+// IMAGE, FLIPBOOK and NORMAL_MAP say which textures it has, and MARKED that it has shelter, drifts or tears.
 
 layout(std140, binding = 1) uniform Surface {
   mat4 to_world;
@@ -47,6 +47,12 @@ BETWEEN Point {
   centroid vec4 tint;
   flat vec4 cells;
   flat float frame_blend;
+#ifdef MARKED
+  float exposure;
+  float drift;
+  float torn;
+  vec3 on_model;  // in metres
+#endif
 } point;
 
 #ifdef VERTEX
@@ -111,11 +117,29 @@ float snow_cover(vec3 normal) {
   return surface.snow_wetness > 0.0 ? clamp(excess / surface.snow_wetness, 0.0, 1.0) : step(0.0, excess);
 }
 
+#ifdef MARKED
+// Smooth, from 0 to 1, with one hill or so to each unit.
+float ripple(vec3 at) {
+  at += 0.6 * sin(2.3 * at.yzx + vec3(1, 2, 3));
+  return 0.5 + dot(sin(3.0 * at), cos(3.4 * at.zxy)) / 3.0;
+}
+
+// It roughens the edges of tears and thin drifts, which would otherwise show the triangles.
+float grain() {
+  return 0.5 * ripple(2.0 * point.on_model) + 0.3 * ripple(5.3 * point.on_model) + 0.2 * ripple(13.0 * point.on_model);
+}
+#endif
+
 void main() {
   // Every face has two sides, and the one in view is lit.
   float side = dot(point.normal, cross(dFdx(point.from_eye), dFdy(point.from_eye))) < 0.0 ? -1.0 : 1.0;
   vec3 normal = side * bumped(point.normal, point.from_eye);
   float cover = snow_cover(side * bumped(point.rest_normal, point.rest_position));
+#ifdef MARKED
+  float rough = clamp(grain(), 0.0, 1.0);
+  if (point.torn >= min(0.2 + 1.2 * rough, 0.9999)) discard;
+  cover = max(cover * point.exposure, smoothstep(0.5 * rough, 0.5 + 0.5 * rough, point.drift));
+#endif
 
   vec4 texel = read_image();
   vec4 base = texel * vec4(point.tint.rgb, 1) * point.tint.a;

@@ -1,7 +1,7 @@
-// The colliders of a scene. Particles meet them as points.
+// The colliders of a scene. Particles meet them as points, unless they have contacts.
 #pragma once
 
-#include "spindrift/values.h"
+#include "spindrift/geometry.h"
 
 namespace spindrift {
 
@@ -41,8 +41,21 @@ struct CapsuleCollider {
   }
 };
 
+struct MeshCollider {
+  static constexpr std::string_view kType = "mesh";
+  std::optional<std::string> mesh{};
+  MeshSource source{};
+  Scale scale{};
+
+  void declare(auto& key) {
+    key("mesh", mesh, "The name of a mesh of the scene, whose shape and transform it takes. In place of a file.");
+    source.declare(key);
+    key("scale", scale, "Of a file or a primitive.", Limits{-1e9, 1e9});
+  }
+};
+
 struct Collider {
-  std::variant<PlaneCollider, SphereCollider, BoxCollider, CapsuleCollider> kind;
+  std::variant<PlaneCollider, SphereCollider, BoxCollider, CapsuleCollider, MeshCollider> kind;
   std::optional<std::string> name{};
   std::optional<std::vector<std::string>> emitters{};
   Animated<vec3> position{};

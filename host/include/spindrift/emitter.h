@@ -44,6 +44,23 @@ struct Parent {
   }
 };
 
+struct Contacts {
+  float radius = 0.05F;
+  double stiffness = 10000;
+  double damping = 10;
+  double shear = 20;
+  double cohesion = 0;
+
+  void declare(auto& key) {
+    key("radius", radius, "Of each particle, against the others and against colliders.", Limits{1e-6, 1e6});
+    key("stiffness", stiffness, "In 1/s²: two particles are pushed apart by this times their overlap.",
+        Limits{1e-3, 1e15});
+    key("damping", damping, "In 1/s: evens out the velocities of two that touch.", Limits{0, 1e9});
+    key("shear", shear, "In 1/s: as `damping`, but only against sliding.", Limits{0, 1e9});
+    key("cohesion", cohesion, "In m/s²: pulls two that touch together.", Limits{0, 1e15});
+  }
+};
+
 enum class Align : uint8_t { camera, velocity, axis };
 template <>
 inline constexpr std::array kNames<Align> = {"camera", "velocity", "axis"};
@@ -66,6 +83,7 @@ struct Emitter {
   float spread = 0;
   Range<float> radial_speed;
   float inherit_velocity = 0;
+  std::optional<Contacts> contacts;
 
   Range<float> size = 0.1F;
   Curve<float> size_over_life;
@@ -108,6 +126,7 @@ struct Emitter {
     key("spread", spread, "Turns the velocity by up to this many degrees, evenly within the cone.", Limits{0, 180});
     key("radial_speed", radial_speed, "Added outwards from the shape's centre; from a point, in any direction.");
     key("inherit_velocity", inherit_velocity, "The share added of the emitter's own velocity, and of the parent's.");
+    key("contacts", contacts, "Makes the emitter's particles balls that push on each other.");
 
     key("size", size, "A sprite's full width, in metres.", Limits{0, 1e9});
     key("size_over_life", size_over_life, "Multiplies the size, from 0 at birth to 1 at death.", Limits{0, 1e9});

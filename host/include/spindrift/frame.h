@@ -26,12 +26,17 @@ struct MeshParticles {
 /// for their normals. Other meshes are drawn from their Geometry, and take no room.
 struct DeformedMesh {
   static constexpr int kPlanes = 6;
+  /// With shelter, settling or tearing, three more follow: the share of the snow that reaches each vertex, how
+  /// white its drift is, and how far it is torn. The last two are whole from 1.
+  static constexpr int kMarkPlanes = 3;
 
   size_t mesh = 0;  // its place in the scene
   size_t first_byte = 0;
   int64_t plane_floats = 0;
+  bool marked = false;
 
-  size_t bytes() const { return sizeof(float) * kPlanes * plane_floats; }
+  int planes() const { return kPlanes + (marked ? kMarkPlanes : 0); }
+  size_t bytes() const { return sizeof(float) * planes() * plane_floats; }
 };
 
 /// A batch is `header_words`, of which the first is its count, and then `planes` arrays of `batch_size` words.

@@ -11,19 +11,37 @@ namespace spindrift {
 
 constexpr Limits kMeshExtent{-Geometry::kMaxCoordinate, Geometry::kMaxCoordinate};
 
+struct Settling {
+  std::optional<std::vector<std::string>> emitters;
+  float volume = 1e-5F;
+
+  void declare(auto& key) {
+    key("emitters", emitters, "The names of those whose particles are flakes. All, if not set.");
+    key("volume", volume, "Of the snow that each flake adds, in m³.", Limits{0, 1e9});
+  }
+};
+
 struct Snow {
   Animated<float> level = 0.5F;
   Animated<float> depth = 0.1F;
   Animated<float> wetness = 0.3F;
   Animated<vec3> direction = vec3(0, 1, 0);
   Animated<Color> color;
+  bool shelter = false;
+  std::optional<Settling> settle{};
+  std::optional<float> detail{};
 
   void declare(auto& key) {
     key("level", level, "How far round the mesh the snow reaches, and the share of `depth` that has fallen.", kShare);
-    key("depth", depth, "In metres.", Limits{0, 1e9});
+    key("depth", depth, "In metres. Drifts also stop at this depth.", Limits{0, 1e9});
     key("wetness", wetness, "The width of the snow's soft edge.", Limits{0, 0.5});
     key("direction", direction, "Towards where the snow comes from, in the world.", kDirection);
     key("color", color, "Of the snow.");
+    key("shelter", shelter, "Leaves bare what any mesh of the scene hides from `direction`.");
+    key("settle", settle, "Particles that hit the mesh die, and add to its snow where they land.");
+    key("detail", detail,
+        "Longer edges are divided, in metres. If not set: with `shelter` or `settle`, 1/128 of the mesh's diagonal.",
+        kPositive);
   }
 };
 
@@ -31,12 +49,16 @@ struct BlackHole {
   Animated<vec3> position;
   Animated<double> speed = 1.0;
   std::optional<Animated<float>> control;
+  std::optional<float> tear{};
 
   void declare(auto& key) {
     key("position", position, "In the world.", kMeshExtent);
     key("speed", speed, "In radians a second: the control is sin(`speed` × time) + 1.", Limits{-1e6, 1e6});
     key("control", control, "Takes the place of `speed`. At 0 the mesh is at rest, and at 2 it is all in the hole.",
         Limits{0, 2});
+    key("tear", tear,
+        "The share of the way to the hole at which the surface breaks up, and is no longer drawn or shed.",
+        Limits{1e-3, 1});
   }
 };
 
@@ -84,6 +106,9 @@ struct Mesh {
   }
 
   bool deforms() const { return snow || black_hole; }
+  bool is_sheltered() const { return snow && snow->shelter; }
+  bool collects_snow() const { return snow && snow->settle; }
+  bool tears() const { return black_hole && black_hole->tear; }
 };
 
 /// What a renderer needs of a mesh at one time, besides its deformed vertices.

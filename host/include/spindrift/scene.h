@@ -104,6 +104,9 @@ void validate(const Scene& scene);
 /// texture. A Simulation does this to its copy of the scene. Throws InputError.
 std::vector<std::string> load_meshes(Scene& scene);
 
+/// Whether a mesh is a collider, collects snow or sheds particles. Any other can go without changing how they move.
+bool moves_particles(const Scene& scene, const Mesh& mesh);
+
 /// Scales rates and bursts so that about `count` particles are alive at the peak.
 void scale_to_count(Scene& scene, double count);
 

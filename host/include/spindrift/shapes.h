@@ -96,16 +96,33 @@ struct MeshShape {
   static constexpr std::string_view kType = "mesh";
   MeshSource source;
   Scale scale;
+  std::optional<bool> colors{};
+  bool in_order = false;
 
   void declare(auto& key) {
     source.declare(key);
     key("scale", scale, "Births are even over the scaled surface, or over the points of a file with no faces.",
         Limits{-1e9, 1e9});
+    key("colors", colors, "Tints each particle as the file is where it is born. If not set: true for points.");
+    key("in_order", in_order, "Births take a file's points in turn and start again, and do not pick at random.");
+  }
+};
+
+struct ShedShape {
+  static constexpr std::string_view kType = "shed";
+  std::string mesh = "mesh";
+  bool colors = true;
+
+  void declare(auto& key) {
+    key("mesh", mesh,
+        "The name of a mesh with a black hole. Each birth picks a point of it, which comes loose if the pull has it.");
+    key("colors", colors, "Tints each particle as the mesh is where it is born.");
   }
 };
 
 struct Shape {
-  std::variant<PointShape, SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, LineShape, GridShape, MeshShape>
+  std::variant<PointShape, SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, LineShape, GridShape, MeshShape,
+               ShedShape>
       kind;
 
   void declare(auto& key) { key.one_of("type", kind, /*required=*/false); }

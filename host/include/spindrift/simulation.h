@@ -33,6 +33,7 @@ double measure_copy_bandwidth(const Options& options);
 /// What a scene needs on its device. Working it out loads the meshes, and allocates nothing else that is large.
 struct Footprint {
   std::vector<int64_t> slots;  // for each emitter
+  std::vector<int> substeps;   // of its steps; 0 with no contacts
   size_t state_bytes = 0;
   size_t drawing_bytes = 0;  // more, if it is drawn
 };
@@ -51,6 +52,8 @@ struct Census {
 
   Count total;
   std::vector<Count> emitters;  // in the scene's order
+  /// For each mesh, the flakes that have settled on it by the last whole step.
+  std::vector<int64_t> settled;
 };
 
 struct ParticleState {

@@ -35,6 +35,8 @@ using Notify = std::function<void(const std::string&)>;
 /// Of the mesh, or the emitter with mesh particles, at this place in a loaded scene. The scene must outlive them.
 std::vector<Surface> surfaces_of_mesh(const Scene& scene, size_t mesh, const Notify& notify);
 std::vector<Surface> surfaces_of_emitter(const Scene& scene, size_t emitter, const Notify& notify);
+/// Of the mesh that an emitter gives birth on.
+std::vector<Surface> surfaces_of_shape(const Scene& scene, size_t emitter, const Notify& notify);
 
 /// Throws InputError, with the key that names the image.
 Image load_background(const Scene& scene, size_t layer);

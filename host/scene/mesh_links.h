@@ -1,0 +1,32 @@
+// The ways that a scene's meshes and its particles act on each other.
+#pragma once
+
+#include "spindrift/scene.h"
+
+namespace spindrift {
+
+/// Whether a force, a collider or settling snow with this `emitters` key acts on the emitter.
+bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter& emitter);
+
+/// A collider with nothing left to look up: one of a mesh has that mesh's geometry and transform as its own.
+struct Obstacle {
+  Collider collider;
+  std::optional<size_t> settles_on{};  // the mesh whose snow the particles become
+};
+
+/// First the meshes that snow settles on, which so win a tie, and then the scene's colliders.
+std::vector<Obstacle> obstacles_of(const Scene& scene);
+
+/// The place in the scene of the mesh that an emitter is shed from, if it is.
+std::optional<size_t> shed_mesh_of(const Scene& scene, const Emitter& emitter);
+
+/// Whether a loaded shape has no area to give birth on, and so uses its vertices.
+bool is_cloud(const MeshShape& shape);
+
+/// Whether an emitter's particles take the colours of its shape.
+bool is_painted(const Emitter& emitter);
+
+/// Whether a mesh keeps sheltered snow off what is under it. One that is only light does not.
+inline bool is_roof(const Mesh& mesh) { return mesh.blend != Blend::additive; }
+
+}  // namespace spindrift
