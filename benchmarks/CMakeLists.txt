@@ -1,12 +1,12 @@
 find_package(CLI11 REQUIRED)
 
 # The baselines are compiled as their authors would: they may fuse and approximate.
-add_library(spindrift_baselines STATIC baselines/plain_cpu.cpp baselines/plain_deformers.cpp)
+add_library(spindrift_baselines STATIC baselines/plain_cpu.cpp baselines/plain_deformers.cpp baselines/usual_grains.cpp)
 target_link_libraries(spindrift_baselines PRIVATE spindrift_settings)
 target_compile_options(spindrift_baselines PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno -ffp-contract=fast> $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
 if(SPINDRIFT_HAS_CUDA)
-  target_sources(spindrift_baselines PRIVATE baselines/index_lists.cu baselines/thrust_pipeline.cu)
+  target_sources(spindrift_baselines PRIVATE baselines/index_lists.cu baselines/thrust_pipeline.cu baselines/usual_grains.cu)
   target_link_libraries(spindrift_baselines PRIVATE CUDA::cudart_static)
 endif()
 

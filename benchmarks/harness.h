@@ -29,6 +29,7 @@ std::string at_most(double value, double target, std::string_view unit);
 void run_frames(const Bench& bench);
 void run_features(const Bench& bench);
 void run_deformers(const Bench& bench);
+void run_contacts(const Bench& bench);
 void run_exports(const Bench& bench);
 void run_reload(const Bench& bench);
 void run_baking(const Bench& bench);

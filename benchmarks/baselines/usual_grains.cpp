@@ -1,0 +1,11 @@
+#include "benchmarks/baselines/usual_grains.h"
+
+#include "kernels/launches/launches.h"
+
+namespace spindrift::kernels {
+
+SPINDRIFT_FOR_EACH(baselines::HashGrains);
+SPINDRIFT_FOR_EACH(baselines::ReorderGrains);
+SPINDRIFT_FOR_EACH(baselines::CollideGrains);
+
+}  // namespace spindrift::kernels
