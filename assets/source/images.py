@@ -40,6 +40,14 @@ def flame() -> Field:
     return sheet(8, 4, cell)
 
 
+def flame_motion() -> Field:
+    """The tongues rise 4 of the flame sheet's 512 pixels a frame. The root is still."""
+    _, v = grid(12, 16)
+    still = np.full_like(v, 0.5)
+    cell = np.dstack([still, 0.5 + 0.5 * ease(0.1, 0.5, v), 0 * still])
+    return sheet(8, 4, lambda _: cell)
+
+
 def smoke() -> Field:
     """16 frames of a puff that frays."""
     u, v = grid(96, 96)
@@ -184,6 +192,7 @@ def photon_ring() -> Field:
 
 IMAGES: dict[str, Callable[[], Field]] = {
     "flame.png": flame,
+    "flame_motion.png": flame_motion,
     "smoke.png": smoke,
     "haze.png": haze,
     "glow.png": glow,
