@@ -64,14 +64,14 @@ Json measure(const Arguments& arguments, Simulation& simulation) {
 
   if (arguments.draw) {
     // OpenGL's work is not on the simulation's stream, so only the wall clock sees all of it.
-    const double without_picture = percentile(times, 0.5);
     const auto paint = make_painter(arguments, simulation);
     paint(simulation.time());
-    times = time_by_the_clock([&] {
+    const auto frame_and_picture = [&] {
       stop_if_interrupted();
       paint(simulation.time_after(1));
-    });
-    stages["draw"] = percentile(times, 0.5) - without_picture;
+    };
+    times = time_by_the_clock(frame_and_picture);
+    stages = time_stages(simulation, frame_and_picture);
   }
   return {{"alive", alive},
           {"frame_ms", percentile(times, 0.5)},
