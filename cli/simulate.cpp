@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -34,9 +35,11 @@ void report(Simulation& simulation, bool as_json) {
   const Census census = simulation.census();
   const Scene& scene = simulation.scene();
   warn_of_losses(scene, census);
+  const int64_t settled = std::reduce(census.settled.begin(), census.settled.end());
   if (as_json) {
     Json result{{"device", simulation.device_name()}, {"time", simulation.time()}};
     result.update(describe(census.total));
+    result["settled"] = settled;
     result["hash"] = hex(simulation.hash());
     result["emitters"] = Json::array();
     for (size_t index = 0; index < census.emitters.size(); ++index) {
@@ -53,6 +56,7 @@ void report(Simulation& simulation, bool as_json) {
     fmt::print("  {}: {} alive{}\n", scene.emitters[index].name, count.alive,
                count.born ? fmt::format(", {} born", *count.born) : "");
   }
+  if (settled > 0) fmt::print("  {} settled on meshes\n", settled);
 }
 
 /// What `--particles` or `--meshes` writes: a file for each stop, or one animation of them all.

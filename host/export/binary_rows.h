@@ -12,20 +12,29 @@ void write_rows(OutputFile& output, const std::vector<Row>& rows) {
   output.write({reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Row)});
 }
 
-/// Writes `pack(particle)` for each live particle. One piece is written while the next is packed.
+/// Writes `pack(particle)` for each live particle. One run of rows is written while the next is packed.
 void write_particle_rows(OutputFile& output, Simulation& simulation, const auto& pack) {
   using Row = decltype(pack(ParticleState{}));
-  std::vector<Row> packing;
-  std::vector<Row> leaving;
-  std::future<void> written;
-  simulation.read_particles([&](std::span<const ParticleState> particles) {
-    packing.resize(particles.size());
-    std::ranges::transform(particles, packing.begin(), pack);
-    if (written.valid()) written.get();
-    std::swap(packing, leaving);
-    written = std::async(std::launch::async, [&] { write_rows(output, leaving); });
+  constexpr size_t kRowsInWrite = size_t{1} << 15;
+  std::vector<Row> packing(kRowsInWrite);
+  std::vector<Row> leaving(kRowsInWrite);
+  size_t packed = 0;
+  std::future<void> written = std::async(std::launch::deferred, [] {});
+  simulation.read_particles([&](std::span<const ParticleState> rest) {
+    while (!rest.empty()) {
+      const size_t count = std::min(rest.size(), kRowsInWrite - packed);
+      std::ranges::transform(rest.first(count), &packing[packed], pack);
+      rest = rest.subspan(count);
+      packed = (packed + count) % kRowsInWrite;
+      if (packed > 0) continue;
+      written.get();
+      std::swap(packing, leaving);
+      written = std::async(std::launch::async, [&] { write_rows(output, leaving); });
+    }
   });
-  if (written.valid()) written.get();
+  written.get();
+  packing.resize(packed);
+  write_rows(output, packing);
 }
 
 }  // namespace spindrift

@@ -80,13 +80,10 @@ class UsdWriter {
   void add_emitters(Simulation& simulation) {
     std::vector<Bounds> bounds(simulation.scene().emitters.size());
     for (size_t prim = 0; prim < bounds.size(); ++prim) add_points(prim, {});  // an empty frame is a frame too
-    simulation.read_particles([&](std::span<const ParticleState> rest) {
-      for (const ParticleState& particle : rest) bounds.at(particle.emitter).add(particle.position, particle.size / 2);
-      while (!rest.empty()) {
-        const auto run = std::ranges::equal_range(rest, rest.front().emitter, {}, &ParticleState::emitter);
-        add_points(rest.front().emitter, run);
-        rest = rest.subspan(run.size());
-      }
+    simulation.read_particles([&](std::span<const ParticleState> piece) {
+      const size_t prim = piece.front().emitter;
+      for (const ParticleState& particle : piece) bounds.at(prim).add(particle.position, particle.size / 2);
+      add_points(prim, piece);
     });
     for (size_t prim = 0; prim < bounds.size(); ++prim) add_extent(prim, bounds[prim]);
   }

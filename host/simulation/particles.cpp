@@ -206,22 +206,6 @@ void Particles::forget_preview() {
   }
 }
 
-kernels::Buffer<kernels::RowBatch> Particles::read_rows() {
-  const size_t bytes = layout_.chunks * sizeof(kernels::RowBatch);
-  const auto host = kernels::open_cpu();
-  require_memory(scene_, layout_, bytes, std::min(device_.free_bytes(), host->free_bytes()), "for an export there");
-  auto rows = device_.allocate<kernels::RowBatch>(layout_.chunks);
-  plan({.shown_ticks = shown_ticks_});
-  stages_.run("export", [&] {
-    for (const Wave& wave : layout_.waves) launch<Features::family>(wave, kernels::WriteRows{rows.get()});
-    forget_preview();
-  });
-  if (!device_.is_cuda()) return rows;
-  auto copy = host->allocate<kernels::RowBatch>(layout_.chunks);
-  device_.download(copy.get(), rows.get(), bytes);
-  return copy;
-}
-
 Census Particles::census() {
   const size_t emitters = layout_.emitters.size();
   const auto counts = device_.allocate<uint64_t>(emitters);

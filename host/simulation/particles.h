@@ -32,8 +32,8 @@ class Particles {
   Census census();
   uint64_t hash();
   size_t bytes_moved_by_frame();
-  /// The particles at the present time, a batch for each chunk, in the host's memory.
-  kernels::Buffer<kernels::RowBatch> read_rows();
+  /// Hands over the particles at the present time, in pieces that are each of one emitter.
+  void read(const std::function<void(std::span<const ParticleState>)>& take);
 
   std::function<void()> between_passes;
 
@@ -54,6 +54,8 @@ class Particles {
   void launch(const Wave& wave, Output output);
   kernels::CommonPlan read_common_plan(const kernels::Emitter& emitter);
   void forget_preview();
+  std::vector<int> emitters_read_whole() const;
+  void write_rows(int emitter, int newest_place, int first, int count, kernels::RowBatch* to);
 
   kernels::Device& device_;
   Stages& stages_;

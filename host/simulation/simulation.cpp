@@ -4,7 +4,6 @@
 
 #include "host/simulation/devices.h"
 #include "host/simulation/parts.h"
-#include "host/simulation/readout.h"
 
 namespace spindrift {
 namespace {
@@ -123,19 +122,7 @@ void Simulation::download(std::span<const std::byte> from, std::byte* to) {
 }
 
 void Simulation::read_particles(const std::function<void(std::span<const ParticleState>)>& take) {
-  constexpr size_t kPiece = 1 << 16;
-  const auto rows = parts_->particles.read_rows();
-  std::vector<ParticleState> piece;
-  for (size_t emitter = 0; emitter < scene().emitters.size(); ++emitter) {
-    for_each_row(rows.get(), parts_->layout.emitters[emitter], [&](uint64_t id, const kernels::Row& row) {
-      piece.push_back(state_of(static_cast<int>(emitter), id, row, scene().simulation.steps_per_second));
-      if (piece.size() < kPiece) return;
-      take(piece);
-      piece.clear();
-      if (parts_->particles.between_passes) parts_->particles.between_passes();
-    });
-  }
-  if (!piece.empty()) take(piece);
+  parts_->particles.read(take);
 }
 
 std::vector<ParticleState> Simulation::read_particles() {

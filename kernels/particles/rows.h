@@ -38,7 +38,7 @@ struct WriteRows {
     };
     auto rows = Stylist(site, moment).map_looks(make_row, particles, lives);
     each([](Row& row, int stays) { row.life.lifetime = stays != 0 ? row.life.lifetime : 0; }, rows, alive);
-    Lanes::stream(batches[batch - first_batch].planes, tile, rows);
+    Lanes::in_place(tile.first).store(batches[batch - first_batch].planes, rows);  // cached, since it is read at once
   }
 };
 

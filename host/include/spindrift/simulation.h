@@ -133,7 +133,8 @@ class Simulation {
   Census census();
   /// Of the whole state at the last whole step.
   uint64_t hash();
-  /// Hands over the live particles in pieces, in the order of emitter and id.
+  /// Hands over the live particles in the order of emitter and id, in pieces that are each of one emitter.
+  /// `take` must not move the simulation.
   void read_particles(const std::function<void(std::span<const ParticleState>)>& take);
   std::vector<ParticleState> read_particles();
   /// The vertices of the mesh at this place in the scene, deformed and in the world. Its Geometry has the triangles.
