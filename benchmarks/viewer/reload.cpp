@@ -1,5 +1,6 @@
 // From the save of a scene's file to the new picture, at 3 s and in a window's default size: a save that leaves the
-// particles' motion as it was, and one that changes it.
+// particles' motion as it was, and one that changes it. A scene with a history is at its tenth step, since
+// after such a change it runs again from the start.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -29,7 +30,13 @@ void run_reload(const Bench& bench) {
       fs::copy(fs::canonical(original.parent_path().parent_path()), copy, fs::copy_options::recursive);
     const fs::path file = copy / "scenes" / original.filename();
     Draft draft({file}, watch);
-    viewer::Workbench workbench(std::move(draft), watch, {.simulation = bench.options, .time = 3}, kSize);
+    viewer::Workbench workbench(std::move(draft), watch,
+                                {
+                                    .simulation = bench.options,
+                                },
+                                kSize);
+    workbench.timeline.seek(workbench.simulation().has_history() ? workbench.simulation().time_after(10) : 3);
+    workbench.measures = true;
     const auto finish = [&] {
       workbench.draw(kSize);
       glFinish();

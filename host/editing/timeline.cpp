@@ -59,34 +59,25 @@ void Timeline::pass(Seconds elapsed) {
 }
 
 void Timeline::adopt(Simulation& simulation, Simulation* last) {
-  stride_ = 1;
-  if (last != nullptr && loaded_files(last->scene()) != loaded_files(simulation.scene())) {
-    checkpoints_.clear();
-    last = nullptr;
-  }
-  if (!simulation.has_history()) {
-    checkpoints_.clear();
-    return catch_up_with(simulation, last);
-  }
-  try {
-    if (!checkpoints_.empty()) return simulation.restore(checkpoints_.begin()->second);
-  } catch (const InputError&) {
-    checkpoints_.clear();
-  }
-  const bool fits = footprint_of(simulation.scene()).state_bytes <= most_bytes_;
-  spacing_ = fits ? static_cast<int64_t>(std::ceil(steps_in(kFirstSpacing, simulation.scene()))) : int64_t{1} << 60;
-}
-
-void Timeline::catch_up_with(Simulation& simulation, Simulation* last) {
   constexpr Seconds kToCopyParticle(1e-7);
-  const bool moves_alike = last != nullptr && describe_motion(last->scene()) == describe_motion(simulation.scene());
-  if (moves_alike && last_seek_ > kToCopyParticle * static_cast<double>(last->census().total.alive)) {
-    return simulation.restore(last->snapshot());
+  const Scene& scene = simulation.scene();
+  const bool moves_alike = last != nullptr && describe_motion(last->scene()) == describe_motion(scene) &&
+                           loaded_files(last->scene()) == loaded_files(scene);
+  if (!moves_alike) checkpoints_.clear();
+  stride_ = 1;
+  if (simulation.has_history()) {
+    const bool fits = footprint_of(scene).state_bytes <= most_bytes_;
+    if (checkpoints_.empty())
+      spacing_ = fits ? std::llround(std::ceil(steps_in(kFirstSpacing, scene))) : int64_t{1} << 60;
+    if (moves_alike && fits) simulation.restore(last->snapshot());
+  } else if (moves_alike && last_seek_ > kToCopyParticle * static_cast<double>(last->census().total.alive)) {
+    simulation.restore(last->snapshot());
+  } else {
+    const Clock::time_point began = Clock::now();
+    simulation.advance_to(time_);
+    simulation.wait();
+    last_seek_ = Clock::now() - began;
   }
-  const Clock::time_point began = Clock::now();
-  simulation.advance_to(time_);
-  simulation.wait();
-  last_seek_ = Clock::now() - began;
 }
 
 double Timeline::approach(Simulation& simulation, Seconds budget) {

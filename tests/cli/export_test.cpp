@@ -245,6 +245,16 @@ TEST_F(Export, PcacheIsLeftHandedWithTheFieldsThatItsHeaderNames) {
   EXPECT_EQ(file.peek(), EOF);
 }
 
+TEST_F(Export, BetweenStepsASubEmitterMayBeListedBeforeItsParent) {
+  const std::string parent = "[[emitter]]\nname = 'p'\nrate = 30000\nlifetime = [0.05, 0.1]\nradial_speed = 1\n";
+  const std::string child = "[[emitter]]\nname = 'c'\nparent = { emitter = 'p' }\nlifetime = 0.1\n";
+  Simulation simulation = simulate(child + parent, "--time 1.01 --particles a.csv");
+  simulate(parent + child, "--time 1.01 --particles b.csv");
+  EXPECT_EQ(shell("cmp <(sort a.csv) <(sort b.csv) && grep -c ^c a.csv"), 0);
+  simulation.advance_to(1.01);
+  EXPECT_EQ(std::stoi(out()), simulation.census().emitters[0].alive);
+}
+
 TEST_F(Export, AFailedWriteLeavesTheOldFileWholeInEveryFormat) {
   for (const std::string name : {"p.ply", "p.pcache", "p.usda"}) {
     files.write(name, "precious");

@@ -60,10 +60,11 @@ TEST_P(Timelines, CheckpointsOutliveAChangeOfLooksButNotOfMotion) {
   timeline.adopt(simulation);
   show(timeline, simulation, 0.5);
   Simulation red(parse_scene(kImmortal, "a.toml", {"emitter.0.color=#ff0000"}), options());
-  timeline.adopt(red);
+  timeline.adopt(red, &simulation);
+  EXPECT_EQ(red.time(), 0.5);
   EXPECT_THAT(timeline.checkpoint_times(), ElementsAre(0.25, 0.5));
   Simulation calm(parse_scene(kImmortal, "a.toml", {"force.0.strength=0"}), options());
-  timeline.adopt(calm);
+  timeline.adopt(calm, &red);
   EXPECT_THAT(timeline.checkpoint_times(), IsEmpty());
 }
 

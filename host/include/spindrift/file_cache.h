@@ -20,15 +20,16 @@ class FileCache {
   template <class Make, class T = std::invoke_result_t<Make>>
   std::shared_ptr<const T> get(const std::string& recipe, const Files& files, const Make& make) const {
     std::erase_if(*entries_, [](const auto& entry) { return entry.second.made.expired(); });
-    Entry& entry = (*entries_)[{typeid(T), recipe, files}];
-    if (!entry.made.expired() && entry.files.is_unchanged())
-      return std::static_pointer_cast<const T>(entry.made.lock());
-    entry = {};
+    const Entries::key_type key{typeid(T), recipe, files};
+    if (const auto found = entries_->find(key); found != entries_->end() && found->second.files.is_unchanged()) {
+      return std::static_pointer_cast<const T>(found->second.made.lock());
+    }
+    FileWatch watch;
     for (const auto& file : files) {
-      if (file) entry.files.add(*file);
+      if (file) watch.add(*file);
     }
     auto made = std::make_shared<const T>(make());
-    entry.made = made;
+    (*entries_)[key] = {watch, made};
     return made;
   }
 
