@@ -1,18 +1,36 @@
 // Reads mesh files. Assimp only parses and triangulates: its own steps for transforms, welding and normals
 // lose the winding of mirrored nodes, and can take time that grows faster than the mesh.
 
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <fmt/format.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "host/assets/mesh_materials.h"
+#include "host/assets/mesh_mending.h"
 #include "host/assets/topology.h"
 #include "spindrift/color.h"
 #include "spindrift/error.h"
 
 namespace spindrift {
 namespace {
+
+/// Gives Assimp other bytes for one file, which still finds its materials beside it.
+class MendedFiles : public Assimp::DefaultIOSystem {
+ public:
+  MendedFiles(std::filesystem::path file, std::string bytes) : file_(std::move(file)), bytes_(std::move(bytes)) {}
+
+  Assimp::IOStream* Open(const char* name, const char* mode) override {
+    if (file_ != name) return DefaultIOSystem::Open(name, mode);
+    return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(bytes_.data()), bytes_.size());
+  }
+
+ private:
+  std::filesystem::path file_;
+  std::string bytes_;
+};
 
 /// Where a file has no normals, faces that meet within 50 degrees are smoothed. glTF asks for flat ones.
 constexpr float kCreaseCosine = 0.643F;
@@ -101,9 +119,9 @@ class MeshFile {
   }
 
   const aiScene* import() {
-    const auto mended = format_ == MeshFormat::ply ? mended_ply(file_) : std::nullopt;
-    if (!mended) return importer_.ReadFile(file_.string(), 0);
-    return importer_.ReadFileFromMemory(mended->data(), mended->size(), 0, "ply");
+    if (auto bytes = mended_mesh(file_, format_))
+      importer_.SetIOHandler(new MendedFiles(file_, std::move(*bytes)));  // it owns that
+    return importer_.ReadFile(file_.string(), 0);
   }
 
   const aiScene& parse() {

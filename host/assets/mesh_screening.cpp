@@ -16,8 +16,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr size_t kMaxMeshBytes = size_t{2} << 30;
-
 /// What is wrong with a file, if anything.
 using Fault = std::optional<std::string>;
 
@@ -76,6 +74,32 @@ Fault fault_in_gltf(std::string_view bytes) {
   return {};
 }
 
+struct PlyElement {
+  uint64_t rows = 0;
+  int least_words = 0;  // in each
+};
+
+constexpr const char* kShortPly = "the file holds less than its header says; copy or export it again";
+
+/// `body` starts at the end of the header's last line.
+Fault fault_in_ply_rows(std::string_view body, const std::vector<PlyElement>& elements, int64_t line_number) {
+  for (const PlyElement& element : elements) {
+    for (uint64_t row = 0; row < element.rows;) {
+      if (body.empty()) return kShortPly;
+      std::string_view line = body.substr(1, body.find('\n', 1) - 1);
+      body.remove_prefix(1 + line.size());
+      ++line_number;
+      int words = 0;
+      while (words <= element.least_words && !take_word(line).empty()) ++words;
+      if (words > 0 && words < element.least_words)
+        return fmt::format("line {} has {} values, and the header asks for {}", line_number, words,
+                           element.least_words);
+      row += words > 0 ? 1 : 0;
+    }
+  }
+  return {};
+}
+
 /// Assimp takes a PLY header's counts on trust, and makes up whatever is missing.
 Fault fault_in_ply(std::string_view bytes) {
   const size_t header_end = bytes.find("end_header");
@@ -85,39 +109,39 @@ Fault fault_in_ply(std::string_view bytes) {
   const auto size_of = [&](const std::string& type) { return sizes.contains(type) ? sizes.at(type) : 4; };
   std::istringstream header{std::string(bytes.substr(0, header_end))};
   bool is_text = false;
-  double count = 0;
-  double rows = 0;
+  std::vector<PlyElement> elements{{}};
   double least_bytes = 0;
   for (std::string line; std::getline(header, line);) {
     std::array<std::string, 5> words;
     std::istringstream(line) >> words[0] >> words[1] >> words[2] >> words[3] >> words[4];
     if (words[0] == "format") is_text = words[1] == "ascii";
-    if (words[0] == "element") rows += count = static_cast<double>(std::strtoull(words[2].c_str(), nullptr, 10));
+    if (words[0] == "element") elements.push_back({std::strtoull(words[2].c_str(), nullptr, 10)});
     if (words[0] != "property") continue;
-    const double least_items = words[4].starts_with("vertex_ind") ? 3 : 0;
-    least_bytes +=
-        count * (words[1] == "list" ? size_of(words[2]) + least_items * size_of(words[3]) : size_of(words[1]));
+    const int least_items = words[4].starts_with("vertex_ind") ? 3 : 0;
+    elements.back().least_words += 1 + least_items;
+    least_bytes += static_cast<double>(elements.back().rows) *
+                   (words[1] == "list" ? size_of(words[2]) + least_items * size_of(words[3]) : size_of(words[1]));
   }
   const std::string_view body = bytes.substr(std::min(bytes.find('\n', header_end), bytes.size()));
-  const auto lines = static_cast<double>(std::ranges::count(body.substr(0, body.find_last_not_of(" \r\n")), '\n'));
-  if (is_text ? lines >= rows : static_cast<double>(body.size()) > least_bytes) return {};
-  return "the file holds less than its header says; copy or export it again";
+  if (is_text) return fault_in_ply_rows(body, elements, 1 + std::ranges::count(bytes.substr(0, header_end), '\n'));
+  return static_cast<double>(body.size()) > least_bytes ? Fault() : kShortPly;
 }
 
 /// Assimp checks a binary STL's length, but reads a text one as far as it goes.
 Fault fault_in_stl(std::string_view bytes) {
-  const bool is_text = bytes.starts_with("solid") && bytes.find('\0') == std::string_view::npos;
-  if (!is_text || bytes.rfind("endsolid") != std::string_view::npos) return {};
+  const bool is_text = lower_case(bytes.substr(0, 5)) == "solid" && bytes.find('\0') == std::string_view::npos;
+  if (!is_text || bytes.rfind(bytes[0] == 'S' ? "ENDSOLID" : "endsolid") != std::string_view::npos) return {};
   return "the file is cut off before its endsolid; copy or export it again";
 }
 
 }  // namespace
 
-std::optional<std::string> mended_ply(const std::filesystem::path& file) {
-  std::string bytes = read_file(file, kMaxMeshBytes);
-  const size_t header_end = bytes.find("end_header");
-  if (bytes.find("format binary") > header_end || !bytes.substr(header_end, 12).ends_with("\n\n")) return std::nullopt;
-  return bytes.insert(bytes.find('\n', header_end), 1, '\r');
+std::string_view take_word(std::string_view& line) {
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; };
+  const auto* first = std::ranges::find_if_not(line, is_blank);
+  const std::string_view word(first, std::find_if(first, line.end(), is_blank));
+  line = {word.end(), line.end()};
+  return word;
 }
 
 MeshFormat screen_mesh_file(const std::filesystem::path& file) {

@@ -126,6 +126,31 @@ TEST_F(MeshFiles, ABadFileIsRefusedByName) {
   EXPECT_EQ(error_of("a.PLY", ply + "3 0 1 2"), "no error");
 }
 
+TEST_F(MeshFiles, TextAsPeopleWriteItGivesTheSameTriangle) {
+  const auto first_corner = [&](const std::string& name, const std::string& bytes) {
+    const Geometry geometry = load_geometry(scratch.write(name, bytes));
+    return geometry.vertices[geometry.triangles.at(0).x].position;
+  };
+  // With a vertex to spare, one that is skipped would go unnoticed.
+  for (const std::string vertex : {"v .5 -2 3", " \tv\t0.5  -2 3 \r", "V +5E-1 -2. 3 # note", "v 0,5 -2 3",
+                                   "v 0.5 \\\n-2 3", "v 0.5 -2 3 1 0 0 1", "\xEF\xBB\xBFv 1 -4 6 2"}) {
+    EXPECT_EQ(first_corner("a.obj", vertex + "\nv 0 0 0\nv 0 2 0\nv 9 9 9\n  f 1 2 3"), vec3(0.5, -2, 3)) << vertex;
+  }
+  EXPECT_EQ(first_corner("a.stl",
+                         "SOLID A\nFACET NORMAL 0 0 1\nOUTER LOOP\nVERTEX 5E-1 -2 3\nVERTEX 0 0 0\nVERTEX 0 2 "
+                         "0\nENDLOOP\nENDFACET\nENDSOLID A\n"),
+            vec3(0.5, -2, 3));
+}
+
+TEST_F(MeshFiles, AVertexThatCannotBeMadeOutIsRefusedByItsLine) {
+  EXPECT_THAT(error_of("a.obj", "v 0 0 0\r\nv 1 2\r\n"), HasSubstr("a.obj:2: a vertex is x, y and z"));
+  EXPECT_THAT(error_of("a.obj", "v 1,500.5 0 0\n"), HasSubstr("a.obj:1: \"1,500.5\" is not a number"));
+  EXPECT_THAT(error_of("a.ply",
+                       "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float "
+                       "z\nend_header\n0 0 0\n1 2\n"),
+              HasSubstr("line 9 has 2 values, and the header asks for 3"));
+}
+
 TEST_F(MeshFiles, AMissingTextureLeavesANoticeAndThePlainColour) {
   scratch.write("a.mtl", "newmtl red\nKd 1 0 0\nmap_Kd .\\gone.png\n");
   const Geometry geometry =
