@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 find_package(assimp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(GLOB sources CONFIGURE_DEPENDS
   assets/*.cpp baking/*.cpp drawing/*.cpp editing/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
@@ -15,5 +16,5 @@ target_include_directories(spindrift PUBLIC include)
 target_include_directories(spindrift SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(spindrift
   PUBLIC glm::glm
-  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG OpenEXR::OpenEXR ZLIB::ZLIB
+  PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG OpenEXR::OpenEXR ZLIB::ZLIB PkgConfig::utf8proc
     assimp::assimp nlohmann_json::nlohmann_json)

@@ -42,7 +42,7 @@ void refuse_deep_keys(std::string_view text, const std::string& origin) {
 /// What an entry is called in the file, or by default.
 std::string entry_name(const toml::node& entry, std::string_view list) {
   const toml::node_view view(entry);
-  return view["name"].value_or(lower_case(view["type"].value_or(list)));
+  return composed(view["name"].value_or(lower_case(view["type"].value_or(list))));
 }
 
 /// Picks an entry by the name or number that `rest` starts with, and takes that off. Names may have dots.
@@ -167,7 +167,8 @@ void apply_setting(toml::table& document, const std::string& setting) {
   try {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError("expected KEY=VALUE, such as emitter.fire.rate=1e6");
-    const Place place = way_to(document, trimmed(std::string_view(setting).substr(0, equals))).back();
+    const std::string path = composed(setting.substr(0, equals));
+    const Place place = way_to(document, trimmed(path)).back();
     assign(*place.table, place.key, std::string(trimmed(std::string_view(setting).substr(equals + 1))));
   } catch (const InputError& error) {
     throw InputError(fmt::format("--set {:.200}: {}", setting, error.what()));

@@ -1,6 +1,7 @@
 #include "host/scene/keys.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <numeric>
@@ -65,6 +66,12 @@ InputError key_error(const Scene& scene, const KeyPath& path, std::string_view p
   }
   const std::string origin = scene.origins.contains(written) ? scene.origins.at(written) + ": " : "";
   return InputError(fmt::format("{}{:.200}: {}", origin, label_of(scene, path.text), problem));
+}
+
+std::string composed(const std::string& text) {
+  const std::unique_ptr<uint8_t, void (*)(void*)> result(utf8proc_NFC(reinterpret_cast<const uint8_t*>(text.c_str())),
+                                                         &std::free);
+  return result ? reinterpret_cast<const char*>(result.get()) : text;
 }
 
 std::string lower_case(std::string_view text) {

@@ -38,13 +38,15 @@ class ValueReader {
     value = node_.is_integer() ? static_cast<T>(node_.as_integer()->get()) : static_cast<T>(number);
   }
 
-  void read(std::string& value) const {
+  const std::string& text() const {
     if (!node_.is_string()) expected("text in quotes");
-    value = node_.as_string()->get();
+    return node_.as_string()->get();
   }
 
+  void read(std::string& value) const { value = composed(text()); }
+
   void read(std::filesystem::path& value) const {
-    const std::filesystem::path written = as<std::string>();
+    const std::filesystem::path written = text();
     std::error_code unreadable;
     value = is_setting() && std::filesystem::exists(written, unreadable) ? written : file_.parent_path() / written;
   }

@@ -156,5 +156,13 @@ TEST(Scene, TheReferencePageIsCurrent) {
       << "run: build/spindrift info --reference > docs/reference.md";
 }
 
+TEST(SceneNames, AreTheSameHoweverTheirAccentsWereTyped) {
+  const Scene scene =
+      parse_scene("emitter = [{ name = 'fume\u0301e' }]\nforce = [{ type = 'drag', emitters = ['fum\u00e9e'] }]",
+                  "a.toml", {"emitter.fume\u0301e.rate=7"});
+  EXPECT_EQ(scene.emitters[0].name, "fum\u00e9e");
+  EXPECT_EQ(scene.emitters[0].rate.value, 7);
+}
+
 }  // namespace
 }  // namespace spindrift::tests
