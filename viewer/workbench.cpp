@@ -19,7 +19,9 @@ std::string camera_keys(const Draft& draft) {
 }  // namespace
 
 Workbench::Shown::Shown(Draft given, const Setup& setup)
-    : draft(std::move(given)), simulation(draft.scene(), setup.simulation), renderer(simulation, setup.drawing) {
+    : draft(std::move(given)),
+      simulation(draft.scene(), setup.simulation, Simulation::Unstarted{}),
+      renderer(simulation, setup.drawing) {
   simulation.on_long_work(setup.on_long_work);
   statistics.footprint = footprint_of(draft.scene());
 }

@@ -69,7 +69,7 @@ void Timeline::adopt(Simulation& simulation, Simulation* last) {
     const bool fits = footprint_of(scene).state_bytes <= most_bytes_;
     if (checkpoints_.empty())
       spacing_ = fits ? std::llround(std::ceil(steps_in(kFirstSpacing, scene))) : int64_t{1} << 60;
-    if (moves_alike && fits) simulation.restore(last->snapshot());
+    (moves_alike && fits) ? simulation.restore(last->snapshot()) : simulation.advance_to(0);
   } else if (moves_alike && last_seek_ > kToCopyParticle * static_cast<double>(last->census().total.alive)) {
     simulation.restore(last->snapshot());
   } else {

@@ -63,8 +63,9 @@ void Simulation::Parts::deliver_meshes(const FrameTarget& target) {
   meshes.write_frame(time, target);
 }
 
-Simulation::Simulation(Scene scene, const Options& options)
-    : parts_(std::make_unique<Parts>(std::move(scene), options)) {
+Simulation::Simulation(Scene scene, const Options& options, Unstarted /*tag*/)
+    : parts_(std::make_unique<Parts>(std::move(scene), options)) {}
+Simulation::Simulation(Scene scene, const Options& options) : Simulation(std::move(scene), options, Unstarted{}) {
   advance_to(0);
 }
 Simulation::Simulation(Simulation&&) noexcept = default;

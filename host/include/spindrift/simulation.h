@@ -98,6 +98,9 @@ class Simulation {
   /// Allocates all that stepping needs, and stands at time 0. Throws InputError if the scene is not valid or does not
   /// fit.
   explicit Simulation(Scene scene, const Options& options = {});
+  /// The same, but it needs `advance_to` or `restore` before it is read. That spares it a prewarm that is not wanted.
+  struct Unstarted {};
+  Simulation(Scene scene, const Options& options, Unstarted);
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();

@@ -29,8 +29,8 @@ class Timeline {
   /// Tells it that real time has passed. After a stall it runs late, since catching up could only stall it again.
   void pass(Seconds elapsed);
 
-  /// Call this with each new simulation. If its particles move as those of `last` did, the checkpoints are kept, and it
-  /// takes over the state where that is quicker than seeking.
+  /// Call this with each new simulation, which may be unstarted. If its particles move as those of `last` did, the
+  /// checkpoints are kept, and it takes over the state where that is quicker than seeking.
   void adopt(Simulation& simulation, Simulation* last = nullptr);
   /// Works for about `budget`, and returns the time to show: `time()`, which the simulation is now a short advance
   /// from, or an earlier one if it has further to go. The clock waits until it has caught up.
