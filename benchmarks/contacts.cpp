@@ -65,13 +65,24 @@ double time_usual_method(const Bench& bench, Simulation& simulation, int steps_i
       steps_in_round);
 }
 
+/// Goes to a time, and sets the pile's height against that in NVIDIA's sample.
+void print_mean_height(Simulation& simulation, double seconds, double in_sample) {
+  simulation.advance_to(seconds);
+  const std::vector<ParticleState> states = simulation.read_particles();
+  double mean = 0;
+  for (const ParticleState& state : states) mean += state.position.y / static_cast<double>(states.size());
+  fmt::print("Mean height at {:g} s: {:.4f}, which is from the sample's {}\n", seconds, mean,
+             at_most(std::abs(mean - in_sample), 0.02, " m"));
+}
+
 /// `sample_milliseconds` is what NVIDIA's sample takes on an H100.
 void run_grains(const Bench& bench, int finer, double target, double sample_milliseconds) {
   print_heading(fmt::format("Grains at {}M, from step 500", finer * finer * finer));
   Simulation simulation(grains_scene(finer), bench.options);
   simulation.advance_to(2);
+  if (finer == 1) print_mean_height(simulation, 2, -0.643);
   const int64_t count = simulation.census().total.alive;
-  const int steps = bench.on_gpu() ? 70 : 15;
+  const int steps = bench.on_gpu() ? 60 : 15;
   const double usual = time_usual_method(bench, simulation, steps);
   const double ours = bench.time([&] { simulation.advance_to(simulation.time_after(steps)); }, 1) / steps;
   print_row("Hash, sort, reorder, 27 cells", count, usual, 0, "");
@@ -81,6 +92,9 @@ void run_grains(const Bench& bench, int finer, double target, double sample_mill
                            : at_least(usual / ours, 3, "x the usual method"));
   const double frame = time_frames(bench, simulation);
   print_row("Spindrift, a step and its records", count, frame, simulation.hash(), "");
+  if (finer != 1) return;
+  print_mean_height(simulation, 4, -0.685);
+  print_mean_height(simulation, 6, -0.702);
 }
 
 /// Every particle is inside the mesh, so each walks the hierarchy at every step, and one that leaks can be seen.
