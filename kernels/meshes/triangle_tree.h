@@ -17,7 +17,8 @@ struct Triangle {
   uint32_t number;  // in its mesh
 
   /// Where a ball first touches the face, an edge or a corner. The edges leave no crack between two triangles.
-  /// A centre that starts within `tie` of the plane, as one born on the surface does, is taken to be in front.
+  /// `tie` is a distance just above rounding. A centre that starts so near the plane, as one born on the surface
+  /// does, is taken to be in front.
   SPINDRIFT_PORTABLE Touch sweep(vec3 from, vec3 to, float radius, float tie) const {
     const Touch miss{kInfinity, vec3(0), 0};
     const vec3 up = normal * sign_of(dot_add(from - a, normal, tie));
@@ -25,33 +26,38 @@ struct Triangle {
     const float end = dot(to - a, up) - radius;
     if (lesser(start, end) >= 0) return miss;
 
-    // The part of the chord that is within `radius` of the plane.
+    // The part of the chord that is within `radius` of the plane, and then the part of that over the face.
     const float entry = start > 0 ? start / (start - end) : 0;
     const float exit = end < -2 * radius ? (start + 2 * radius) / (start - end) : 1;
     const vec3 first = mul_add(to - from, entry, from);
     const vec3 last = mul_add(to - from, exit, from);
-    bool over_face = true;
+    float over = 0;
+    float past = 1;
     bool out_of_reach = false;
-    const auto test_edge = [&](vec3 tail, vec3 head) {
-      const vec3 inward = cross(normal, head - tail);
-      const float at_first = dot(first - tail, inward);
-      const float deepest = greater(at_first, dot(last - tail, inward));
-      over_face &= at_first >= 0;
-      out_of_reach |= (deepest < 0) & (deepest * deepest > radius * radius * dot(inward, inward));
+    const auto clip = [&](vec3 tail, vec3 head) {
+      const vec3 inward = direction_of(cross(normal, head - tail));
+      const float at_first = dot_add(first - tail, inward, tie);
+      const float at_last = dot_add(last - tail, inward, tie);
+      if (at_first < 0) over = greater(over, at_last >= 0 ? at_first / (at_first - at_last) : kInfinity);
+      if (at_first >= 0 && at_last < 0) past = lesser(past, at_first / (at_first - at_last));
+      out_of_reach |= greater(at_first, at_last) < -radius;
     };
-    test_edge(a, b), test_edge(b, c), test_edge(c, a);
-    if (over_face) return {end < 0 ? entry : kInfinity, up, end};
+    clip(a, b), clip(b, c), clip(c, a);
     if (out_of_reach) return miss;
-    return sweep_edges(from, to, radius);
+    const Touch face{over <= past && end < 0 ? mul_add(over, exit - entry, entry) : kInfinity, up, end};
+    if (over == 0) return face;
+    // A chord that comes over the face from the side meets an edge first, unless it only grazes it.
+    const Touch edge = sweep_edges(from, to, radius);
+    return edge.fraction <= face.fraction ? edge : face;
   }
 
  private:
   SPINDRIFT_PORTABLE Touch sweep_edges(vec3 from, vec3 to, float radius) const {
     Touch first{kInfinity, vec3(0), 0};
-    const vec3* corners = &a;
     for (int edge = 0; edge < 3; ++edge) {
-      const vec3 half = (corners[edge == 2 ? 0 : edge + 1] - corners[edge]) * 0.5F;
-      const Touch touch = Capsule{corners[edge] + half, radius, direction_of(half), length(half)}.sweep(from, to);
+      const vec3 tail = edge == 0 ? a : (edge == 1 ? b : c);
+      const vec3 half = ((edge == 0 ? b : (edge == 1 ? c : a)) - tail) * 0.5F;
+      const Touch touch = Capsule{tail + half, radius, direction_of(half), length(half)}.sweep(from, to);
       if (touch.fraction < first.fraction) first = touch;
     }
     return first;

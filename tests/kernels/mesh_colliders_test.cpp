@@ -48,6 +48,20 @@ TEST_P(MeshColliders, HoldFastParticlesInAClosedMesh) {
   }
 }
 
+TEST_P(MeshColliders, HoldParticlesThatSkimFromFacetToFacet) {
+  const States states = run(R"(
+    force = [{ type = "gravity" }]
+    collider = [{ type = "mesh", primitive = "sphere", segments = 400, scale = 8, bounce = 0.7 }]
+    [[emitter]]
+    position = [0, -3.995, 0]
+    shape = { type = "disc", radius = 0.1 }
+    bursts = [{ count = 3000 }]
+    radial_speed = [3, 8])",
+                            0.9)
+                            .read_particles();
+  EXPECT_LT(worst(states, [](const ParticleState& state) { return glm::length(state.position); }), 4);
+}
+
 TEST_P(MeshColliders, HoldParticlesInTheTipOfANarrowFunnel) {
   const States states = run(R"(
     force = [{ type = "gravity" }]
