@@ -115,7 +115,10 @@ Program::Program(kernels::Device& device, const Scene& scene, const Layout& layo
     animated |= surroundings.animated;
     if (source.parent) emitter.source = logs[place.parent].emplace_back(allocate_log(arena, scene, layout, index));
   }
-  for (size_t index = 0; index < emitters.size(); ++index) emitters[index].logs = arena.upload(logs[index]);
+  for (size_t index = 0; index < emitters.size(); ++index) {
+    emitters[index].logs = arena.upload(logs[index]);
+    emitters[index].leaves_marks = !logs[index].empty() || layout.emitters[index].remembered;
+  }
   on_device = arena.upload(emitters).data;
 }
 

@@ -90,7 +90,7 @@ class Itinerary {
     leg.stores = leg.end.is_whole() && leg.end.step > leg.from;
     leg.shows = leg.end.tick() == end_of(progress.to) + progress.shown_ticks && progress.to == progress.goal;
     leg.slots = leg.stores || leg.shows ? lesser(header.used + leg.births, kChunkSize) : 0;
-    leg.ragged = !leg.end.is_whole() || (emitter.logs.size > 0);
+    leg.ragged = !leg.end.is_whole() || emitter.leaves_marks;
     leg.needed = emitter.traced ? leg.from : progress.goal;
     leg.steps = static_cast<int>(leg.end.step - leg.from);
     leg.plan_stride = emitter.animated ? 1 : 0;

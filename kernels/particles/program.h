@@ -132,6 +132,8 @@ struct alignas(16) Emitter {
   int first_batch = 0;
   /// Every particle is followed to its death, even one that will not be seen.
   bool traced = false;
+  /// Its particles give birth or settle, so one must stop at the moment that it dies.
+  bool leaves_marks = false;
   bool animated = false;      // there is a plan for each step of a pass, and not one for all
   bool has_contacts = false;  // kernels/contacts/ takes its whole steps, and the pass only shows it
   StepPlan* plans = nullptr;

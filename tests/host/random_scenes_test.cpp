@@ -43,7 +43,9 @@ std::string emitter(int index) {
              "[[emitter]]\nname = 'e{}'\nshape.type = '{}'\nposition = {}\nlifetime = [{}, {}]\nradial_speed = {}\n",
              index, one_of({"point", "sphere", "box", "disc", "cone", "torus", "line", "grid"}), moving(1),
              number(0.005, 0.2), number(0.2, 0.6), number(0, 9)) +
-         maybe("inherit_velocity = 0.5") + (index > 0 && pick(3) > 0 ? parentage(pick(index)) : births());
+         maybe("inherit_velocity = 0.5") +
+         one_of({"", "", "contacts = { stiffness = 400, damping = 3, shear = 3 }\n"}) +
+         (index > 0 && pick(3) > 0 ? parentage(pick(index)) : births());
 }
 
 std::string force() {
@@ -55,8 +57,9 @@ std::string force() {
 
 std::string collider() {
   return fmt::format("[[collider]]\ntype = {}\nposition = {}\nrotation = {}\nbounce = {}\nfriction = {}\nkill = {}\n",
-                     one_of({"'plane'", "'sphere'", "'box'", "'box'\ninside = true", "'capsule'"}), moving(1),
-                     moving(90), number(0, 1), number(0, 1), pick(4) == 3);
+                     one_of({"'plane'", "'sphere'", "'box'", "'box'\ninside = true", "'capsule'",
+                             "'mesh'\nprimitive = 'torus'\nsegments = 8\nscale = 3"}),
+                     moving(1), moving(90), number(0, 1), number(0, 1), pick(4) == 3);
 }
 
 std::string random_scene() {
@@ -64,6 +67,8 @@ std::string random_scene() {
   for (int index = 0, count = 1 + pick(4); index < count; ++index) toml += emitter(index);
   for (int left = pick(4); left > 0; --left) toml += force();
   for (int left = pick(3); left > 0; --left) toml += collider();
+  toml +=
+      maybe("[[mesh]]\nprimitive = 'cube'\nsnow = { detail = 1, settle.emitters = ['e0'] }\nposition = " + moving(1));
   RC_LOG() << toml;
   return toml;
 }

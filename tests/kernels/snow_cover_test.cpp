@@ -147,6 +147,11 @@ TEST_P(SnowCover, AccountsForEveryFlakeThatLanded) {
   EXPECT_EQ(simulation.census().emitters[1].alive, 7);
 }
 
+TEST_P(SnowCover, GainsNothingFromFlakesThatDieOnTheWayDown) {
+  const Scene scene = parse_scene(kSnowfall, "scene.toml", {"emitter.flakes.lifetime=0.495"});
+  EXPECT_EQ(run(scene, 3).census().settled[0], 0);
+}
+
 TEST_P(SnowCover, DriftsWhereTheWindTakesItUpToItsDepth) {
   float deepest = 0;
   for (const Vertex& vertex :
