@@ -69,6 +69,17 @@ BakeOptions Arguments::bake_options() const {
   return chosen;
 }
 
+std::optional<std::pair<int64_t, int64_t>> Arguments::profiled_range(int available) const {
+  if (profile_frames.empty()) return std::nullopt;
+  const bool is_one = parse_number<int64_t>(profile_frames).has_value();
+  const auto range = parse_pair(is_one ? profile_frames + ":" + profile_frames : profile_frames, ":");
+  if (!range || range->first < 0 || range->first > range->second || range->second >= available) {
+    throw InputError(fmt::format("--profile-frames: expected N or FIRST:LAST, rising within 0:{}, not \"{}\"",
+                                 available - 1, profile_frames));
+  }
+  return range;
+}
+
 glm::ivec2 Arguments::picture_size(glm::ivec2 by_default) const {
   constexpr int64_t kMaxSide = 16384;
   if (size.empty()) return by_default;

@@ -38,6 +38,8 @@ struct Arguments {
   std::optional<float> ui_scale;
   std::string screenshots;
   bool draw = false;
+  std::string compare;
+  std::string profile_frames;
   bool reference = false;
 
   std::string grid = "8x8";
@@ -52,6 +54,8 @@ struct Arguments {
   std::optional<double> count() const;
   glm::ivec2 picture_size(glm::ivec2 by_default = {1920, 1080}) const;
   BakeOptions bake_options() const;
+  /// The first and the last of `--profile-frames`, out of so many.
+  std::optional<std::pair<int64_t, int64_t>> profiled_range(int available) const;
 
   /// Calls `visit` for `--time`, or for each of `--frames`.
   void for_each_stop(const std::function<void(const Stop&)>& visit) const;

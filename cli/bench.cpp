@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <numeric>
 
+#include "cli/bench_report.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "cli/machine.h"
+#include "cli/version.h"
 
 namespace spindrift::cli {
 namespace {
@@ -14,30 +15,34 @@ namespace {
 // Fixed, so that the hash after them is the same on every device.
 constexpr int kWarmUpFrames = 3;
 constexpr int kTimedFrames = 40;
-constexpr int kStagedFrames = 7;
+constexpr int kStagedFrames = 20;
+constexpr int kMostProfiledFrames = 10'000;
+
+using Frame = std::function<void()>;
 
 double percentile(std::vector<double> values, double share) {
   std::ranges::sort(values);
   return values[std::lround(share * static_cast<double>(values.size() - 1))];
 }
 
-/// The median of each stage. The marks between stages cost a little, so these are frames of their own.
-Json time_stages(Simulation& simulation, const std::function<void()>& frame) {
-  std::vector<std::vector<StageTime>> frames;
-  frames.reserve(kStagedFrames);
-  for (int index = 0; index < kStagedFrames; ++index) frames.push_back(simulation.time_stages(frame));
-  Json stages = Json::object();
-  for (const StageTime& stage : frames.back()) {
-    std::vector<double> totals(frames.size());
-    for (size_t index = 0; index < frames.size(); ++index) {
-      for (const StageTime& other : frames[index]) totals[index] += other.name == stage.name ? other.milliseconds : 0;
+/// The marks between stages cost a little, so these are frames of their own. A stage may run many times in one.
+void add_stages(Json& result, Simulation& simulation, const Frame& frame) {
+  nlohmann::ordered_map<std::string, std::vector<double>> totals;
+  for (int index = 0; index < kStagedFrames; ++index) {
+    for (const StageTime& stage : simulation.time_stages(frame)) {
+      std::vector<double>& times = totals[std::string(stage.name)];
+      times.resize(kStagedFrames);
+      times[index] += stage.milliseconds;
     }
-    stages[std::string(stage.name)] = percentile(totals, 0.5);
   }
-  return stages;
+  result["stages"] = result["stages_p95"] = Json::object();
+  for (const auto& [name, times] : totals) {
+    result["stages"][name] = percentile(times, 0.5);
+    result["stages_p95"][name] = percentile(times, 0.95);
+  }
 }
 
-std::vector<double> time_by_the_clock(const std::function<void()>& frame) {
+std::vector<double> time_by_the_clock(const Frame& frame) {
   std::vector<double> milliseconds(kTimedFrames);
   for (double& taken : milliseconds) {
     const auto started = std::chrono::steady_clock::now();
@@ -47,52 +52,64 @@ std::vector<double> time_by_the_clock(const std::function<void()>& frame) {
   return milliseconds;
 }
 
-Json measure(const Arguments& arguments, Simulation& simulation) {
+/// These come last, so that the profiler slows no frame that is timed.
+void profile(Simulation& simulation, const Frame& frame, std::pair<int64_t, int64_t> range) {
+  for (int64_t index = 0; index <= range.second; ++index) {
+    if (index == range.first) switch_profiler(simulation, true);
+    frame();
+  }
+  switch_profiler(simulation, false);
+}
+
+Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_per_s, size_t cache_bytes) {
   const double steps_per_second = simulation.scene().simulation.steps_per_second;
   simulation.advance_to(std::ceil(estimate_peak(simulation.scene()).time * steps_per_second) / steps_per_second);
   const FrameTarget target{simulation.own_frame_memory()};
-  const std::function<void()> frame = [&] {
+  Frame frame = [&] {
     stop_if_interrupted();
     simulation.advance_to(simulation.time_after(1), target);
   };
   for (int index = 0; index < kWarmUpFrames; ++index) frame();
   std::vector<double> times = simulation.time_each(kTimedFrames, frame);
-  const double gb_per_s = static_cast<double>(simulation.bytes_moved_by_frame()) / percentile(times, 0.5) * 1e-6;
-  const int64_t alive = simulation.census().total.alive;
-  const uint64_t hash = simulation.hash();
-  Json stages = time_stages(simulation, frame);
+  const size_t bytes = simulation.bytes_moved_by_frame();
+  const double gb_per_s = static_cast<double>(bytes) / percentile(times, 0.5) * 1e-6;
+  Json result{{"alive", simulation.census().total.alive},
+              {"hash", hex(simulation.hash())},
+              {"bytes_moved", bytes},
+              {"gb_per_s", gb_per_s},
+              {"share_of_copy", gb_per_s / copy_gb_per_s},
+              // Positions and velocities are a third of the bytes, and are written where they were read.
+              {"fits_in_cache", bytes * 2 / 3 <= cache_bytes}};
 
   if (arguments.draw) {
     // OpenGL's work is not on the simulation's stream, so only the wall clock sees all of it.
     const auto paint = make_painter(arguments, simulation);
     paint(simulation.time());
-    const auto frame_and_picture = [&] {
+    frame = [&simulation, paint] {
       stop_if_interrupted();
       paint(simulation.time_after(1));
     };
-    times = time_by_the_clock(frame_and_picture);
-    stages = time_stages(simulation, frame_and_picture);
+    times = time_by_the_clock(frame);
   }
-  return {{"alive", alive},
-          {"frame_ms", percentile(times, 0.5)},
-          {"p95_ms", percentile(times, 0.95)},
-          {"gb_per_s", gb_per_s},
-          {"hash", hex(hash)},
-          {"stages", stages}};
+  result["frame_ms"] = percentile(times, 0.5);
+  result["p95_ms"] = percentile(times, 0.95);
+  add_stages(result, simulation, frame);
+  if (const auto range = arguments.profiled_range(kMostProfiledFrames)) profile(simulation, frame, *range);
+  return result;
 }
 
-void print_table(const Json& report) {
-  fmt::print("{}; a copy moves {:.0f} GB/s\n", report["device"].get<std::string>(),
-             report["copy_gb_per_s"].get<double>());
-  fmt::print("{:>12}{:>11}{:>11}{:>8}  {:<16}  {}\n", "alive", "frame ms", "p95 ms", "GB/s", "hash", "stages, ms");
-  for (const Json& result : report["results"]) {
-    std::vector<std::string> stages;
-    for (const auto& stage : result["stages"].items())
-      stages.push_back(fmt::format("{} {:.3f}", stage.key(), stage.value().get<double>()));
-    fmt::print("{:>12}{:>11.4f}{:>11.4f}{:>8.0f}  {}  {}\n", result["alive"].get<int64_t>(),
-               result["frame_ms"].get<double>(), result["p95_ms"].get<double>(), result["gb_per_s"].get<double>(),
-               result["hash"].get<std::string>(), fmt::join(stages, ", "));
-  }
+Json describe_run(const Arguments& arguments, const Options& options) {
+  const Machine machine = describe_machine(options);
+  const glm::ivec2 size = arguments.picture_size();
+  return {{"scene", std::filesystem::path(arguments.scene).stem().string()},
+          {"picture", arguments.draw ? Json{size.x, size.y} : Json()},
+          {"version", kVersion},
+          {"commit", kCommit},
+          {"device", describe_device(options)},
+          {"processor", machine.processor},
+          {"driver", machine.driver.empty() ? Json() : Json(machine.driver)},
+          {"cache_bytes", machine.cache_bytes},
+          {"copy_gb_per_s", measure_copy_bandwidth(options) / 1e9}};
 }
 
 }  // namespace
@@ -102,18 +119,23 @@ void bench(const Arguments& arguments) {
   for (size_t index = 0; index < arguments.counts.size(); ++index)
     scale_to_count(scenes[index], parse_count(arguments.counts[index]));
   for (const Scene& scene : scenes) footprint_of(scene);  // refuses one past a limit before any is timed
+  const Json earlier = arguments.compare.empty() ? Json() : read_report(arguments.compare);
+  const bool profiled = arguments.profiled_range(kMostProfiledFrames).has_value();
+  const Options options = Simulation({}, arguments.options()).options();
+  if (profiled && options.device != DeviceKind::cuda)
+    notice("--profile-frames: Nsight records nothing, since the simulation is on the CPU");
 
   // First, because a driver stays busy for a while with the memory that a large scene has freed.
-  const double copy_gb_per_s = measure_copy_bandwidth(arguments.options()) / 1e9;
+  Json report = describe_run(arguments, options);
   Json results = Json::array();
   for (Scene& scene : scenes) {
-    Simulation simulation = start(std::move(scene), arguments.options());
+    Simulation simulation = start(std::move(scene), options);
     if (results.empty()) announce_device(arguments, simulation);
-    results.push_back(measure(arguments, simulation));
+    results.push_back(measure(arguments, simulation, report["copy_gb_per_s"], report["cache_bytes"]));
   }
-  const Json report{
-      {"device", describe_device(arguments.options())}, {"copy_gb_per_s", copy_gb_per_s}, {"results", results}};
-  arguments.json ? print_json(report) : print_table(report);
+  report["results"] = results;
+  if (!earlier.is_null()) compare_reports(report, earlier);
+  arguments.json ? print_json(report) : print_report(report);
 }
 
 }  // namespace spindrift::cli

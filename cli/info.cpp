@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "cli/version.h"
 
 namespace spindrift::cli {
 
@@ -28,7 +29,8 @@ void info(const Arguments& arguments) {
 
   if (arguments.json) {
     const auto or_null = [](const std::string& text) { return text.empty() ? Json(nullptr) : Json(text); };
-    print_json({{"version", SPINDRIFT_VERSION},
+    print_json({{"version", kVersion},
+                {"commit", kCommit},
                 {"devices", devices},
                 {"why_no_cuda", or_null(why_no_cuda)},
                 {"renderer", or_null(graphics.renderer)},
@@ -37,7 +39,7 @@ void info(const Arguments& arguments) {
                 {"scenes", built_in_scenes()}});
     return;
   }
-  fmt::print("Spindrift {}\ndevices:  {}{}\n", SPINDRIFT_VERSION, fmt::join(devices, ", "),
+  fmt::print("Spindrift {}\ndevices:  {}{}\n", kVersion, fmt::join(devices, ", "),
              why_no_cuda.empty() ? "" : "; " + why_no_cuda);
   fmt::print("OpenGL:   {}\n", graphics.renderer.empty() ? "none" : graphics.renderer);
   fmt::print("interop:  {}\n", graphics.interop ? "works" : "no: " + graphics.why_no_interop);

@@ -7,6 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "cli/version.h"
 
 namespace spindrift::cli {
 namespace {
@@ -18,7 +19,7 @@ constexpr int kInterrupted = 130;
 class CommandLine {
  public:
   CommandLine() {
-    app_.set_version_flag("--version", SPINDRIFT_VERSION);
+    app_.set_version_flag("--version", std::string("spindrift ") + kVersion + " (" + kCommit + ")");
     app_.require_subcommand(0, 1);
 
     CLI::App& viewing = add_scene_command("view", "Play and edit a scene in a window", &view);
@@ -54,6 +55,10 @@ class CommandLine {
 
     CLI::App& timing = add_scene_command("bench", "Time a frame: one step and its draw records", &bench);
     timing.add_flag("--draw", arguments_.draw, "Include the picture");
+    timing.add_option("--compare", arguments_.compare, "Set the times against an earlier output of --json")
+        ->check(CLI::ExistingFile);
+    timing.add_option("--profile-frames", arguments_.profile_frames,
+                      "Have the profiler record these frames, as N or FIRST:LAST, from 0 in the steady state");
     add_picture(timing, "1920x1080");
 
     add_scene_command("check", "Validate a scene, and show what it holds and needs", &check);

@@ -34,7 +34,8 @@ class Backlog {
 };
 
 /// Draws each stop that is `wanted`, and encodes it with the job that `keep` returns.
-void draw_stops(const Arguments& arguments, viewer::Renderer& renderer, size_t at_once, const std::function<bool(const Stop&)>& wanted,
+void draw_stops(const Arguments& arguments, viewer::Renderer& renderer, size_t at_once,
+                const std::function<bool(const Stop&)>& wanted,
                 const std::function<std::function<void()>(const Stop&)>& keep) {
   int64_t frames = arguments.stop_count();
   if (arguments.skip_existing) {
@@ -53,15 +54,19 @@ void draw_stops(const Arguments& arguments, viewer::Renderer& renderer, size_t a
   backlog.wait_for_all_but(0);
 }
 
-bool is_wanted(const Arguments& arguments, const fs::path& file) { return !arguments.skip_existing || !fs::is_regular_file(file); }
+bool is_wanted(const Arguments& arguments, const fs::path& file) {
+  return !arguments.skip_existing || !fs::is_regular_file(file);
+}
 
-std::vector<std::string> render_images(const Arguments& arguments, const Simulation& simulation, viewer::Renderer& renderer) {
+std::vector<std::string> render_images(const Arguments& arguments, const Simulation& simulation,
+                                       viewer::Renderer& renderer) {
   constexpr size_t kBacklogPixels = size_t{1} << 25;
   const glm::ivec2 size = arguments.picture_size();
   const size_t at_once = std::clamp<size_t>(kBacklogPixels / size.x / size.y, 1, simulation.options().threads);
   std::vector<std::string> files;
   draw_stops(
-      arguments, renderer, at_once, [&](const Stop& stop) { return is_wanted(arguments, numbered(arguments.output, stop)); },
+      arguments, renderer, at_once,
+      [&](const Stop& stop) { return is_wanted(arguments, numbered(arguments.output, stop)); },
       [&](const Stop& stop) -> std::function<void()> {
         const fs::path file = files.emplace_back(numbered(arguments.output, stop));
         if (is_exr(file)) return [file, image = renderer.image()] { save_exr(image, file); };
@@ -70,7 +75,8 @@ std::vector<std::string> render_images(const Arguments& arguments, const Simulat
   return files;
 }
 
-std::vector<std::string> render_video(const Arguments& arguments, const Simulation& simulation, viewer::Renderer& renderer) {
+std::vector<std::string> render_video(const Arguments& arguments, const Simulation& simulation,
+                                      viewer::Renderer& renderer) {
   if (!is_wanted(arguments, arguments.output)) return {};
   const bool transparent = simulation.scene().render.clear_color.a < 1 && Video::can_be_transparent(arguments.output);
   Video video(arguments.output, arguments.picture_size(), arguments.fps, transparent);
@@ -83,7 +89,8 @@ std::vector<std::string> render_video(const Arguments& arguments, const Simulati
 
 void check_output(const Arguments& arguments) {
   if (Video::has_extension(arguments.output)) {
-    if (arguments.time) throw InputError(fmt::format("{}: a video needs --frames FIRST:LAST, not --time", arguments.output));
+    if (arguments.time)
+      throw InputError(fmt::format("{}: a video needs --frames FIRST:LAST, not --time", arguments.output));
     arguments.stop_count();
     return;
   }
@@ -100,7 +107,8 @@ void render(const Arguments& arguments) {
   check_output(arguments);
   Simulation simulation = start(arguments.load(), arguments.options());
   viewer::Renderer renderer(simulation, render_options(arguments));
-  const std::vector<std::string> files = (Video::has_extension(arguments.output) ? render_video : render_images)(arguments, simulation, renderer);
+  const std::vector<std::string> files =
+      (Video::has_extension(arguments.output) ? render_video : render_images)(arguments, simulation, renderer);
   announce_device(arguments, simulation);
   announce_copying(simulation, renderer);
 
@@ -112,7 +120,8 @@ void render(const Arguments& arguments) {
                        {"files", files}});
   }
   if (files.empty()) return notice("every file is there already");
-  notice(files.size() == 1 ? "wrote " + files.front() : fmt::format("wrote {} files, from {} to {}", files.size(), files.front(), files.back()));
+  notice(files.size() == 1 ? "wrote " + files.front()
+                           : fmt::format("wrote {} files, from {} to {}", files.size(), files.front(), files.back()));
 }
 
 }  // namespace spindrift::cli

@@ -1,0 +1,94 @@
+#include "cli/bench_report.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <fstream>
+
+namespace spindrift::cli {
+namespace {
+
+/// Only what a comparison uses. Throws if any of it is missing or of the wrong type.
+Json essentials_of(const Json& report) {
+  Json kept{{"results", Json::array()}};
+  for (const char* key : {"device", "commit", "scene"}) kept[key] = report.at(key).get<std::string>();
+  kept["picture"] = report.at("picture");
+  for (const Json& result : report.at("results").get<std::vector<Json>>()) {
+    kept["results"].push_back({{"alive", result.at("alive").get<int64_t>()},
+                               {"frame_ms", result.at("frame_ms").get<double>()},
+                               {"hash", result.at("hash").get<std::string>()},
+                               {"stages", result.at("stages").get<std::map<std::string, double>>()}});
+  }
+  return kept;
+}
+
+Json match_of(const Json& result, const Json& candidates) {
+  const double alive = result["alive"];
+  for (const Json& candidate : candidates) {
+    if (std::abs(candidate["alive"].get<double>() - alive) <= 0.01 * alive) return candidate;
+  }
+  return nullptr;
+}
+
+std::string text_at(const Json& object, const char* key) { return object[key].get<std::string>(); }
+
+void print_times(std::string_view name, double median, double p95, double earlier) {
+  fmt::print("  {:<16}{:>11.4f}{:>11.4f}", name, median, p95);
+  if (earlier > 0) fmt::print("{:>12.4f}{:>+8.1f}%", earlier, 100 * (median / earlier - 1));
+  fmt::print("\n");
+}
+
+void print_result(const Json& result) {
+  const Json earlier = result.value("earlier", Json());
+  const bool compared = earlier.is_object();
+  fmt::print("\n{} alive, hash {}{}\n", result["alive"].get<int64_t>(), text_at(result, "hash"),
+             compared && earlier["hash"] != result["hash"] ? "; it was " + text_at(earlier, "hash") : "");
+  fmt::print("  a step and its records move {:.2f} MB at {:.1f} GB/s, {:.0f}% of a copy{}\n",
+             result["bytes_moved"].get<double>() / 1e6, result["gb_per_s"].get<double>(),
+             100 * result["share_of_copy"].get<double>(), result["fits_in_cache"] == true ? " (fits in cache)" : "");
+  fmt::print("  {:<16}{:>11}{:>11}{}\n", "ms", "median", "p95", compared ? "     earlier   change" : "");
+  print_times("frame", result["frame_ms"], result["p95_ms"], compared ? earlier["frame_ms"].get<double>() : 0);
+  for (const auto& stage : result["stages"].items()) {
+    print_times("  " + stage.key(), stage.value(), result["stages_p95"][stage.key()],
+                compared ? earlier["stages"].value(stage.key(), 0.0) : 0);
+  }
+}
+
+}  // namespace
+
+Json read_report(const std::string& file) {
+  std::ifstream stream(file);
+  if (!stream) throw InputError(fmt::format("--compare: cannot read {}", file));
+  try {
+    return essentials_of(Json::parse(stream));
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw InputError(
+        fmt::format("--compare: {} is not the output of `bench --json`: {}", file, cause.substr(cause.find(' ') + 1)));
+  }
+}
+
+void compare_reports(Json& report, const Json& earlier) {
+  const bool same_work = report["scene"] == earlier["scene"] && report["picture"] == earlier["picture"];
+  for (Json& result : report["results"]) {
+    result["earlier"] = same_work ? match_of(result, earlier["results"]) : Json();
+    if (result["earlier"].is_null()) {
+      notice(fmt::format("--compare: the earlier run did not time {} with {} alive and the same --draw and --size",
+                         text_at(report, "scene"), result["alive"].get<int64_t>()));
+    }
+  }
+  report["earlier"] = {{"device", earlier["device"]}, {"commit", earlier["commit"]}};
+}
+
+void print_report(const Json& report) {
+  fmt::print("device:   {}, {}\n", text_at(report, "device"), text_at(report, "processor"));
+  if (!report["driver"].is_null()) fmt::print("driver:   {}\n", text_at(report, "driver"));
+  fmt::print("memory:   a copy moves {:.0f} GB/s, and the cache holds {} MiB\n", report["copy_gb_per_s"].get<double>(),
+             report["cache_bytes"].get<size_t>() >> 20);
+  fmt::print("commit:   {}\n", text_at(report, "commit"));
+  if (report.contains("earlier"))
+    fmt::print("earlier:  {} on {}\n", text_at(report["earlier"], "commit"), text_at(report["earlier"], "device"));
+  for (const Json& result : report["results"]) print_result(result);
+}
+
+}  // namespace spindrift::cli
