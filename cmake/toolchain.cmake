@@ -44,10 +44,10 @@ find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
 
 add_library(spindrift_settings INTERFACE)
-target_include_directories(spindrift_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(spindrift_settings INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(spindrift_settings INTERFACE SPINDRIFT_HAS_CUDA=$<BOOL:${SPINDRIFT_HAS_CUDA}>)
 target_compile_options(spindrift_settings INTERFACE
-  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Werror>
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow $<$<BOOL:${SPINDRIFT_WERROR}>:-Werror>>
   # CMake 3.25 ignores CMAKE_CUDA_STANDARD 20. Warning 20012 is glm's defaulted constructors.
   $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 -lineinfo --expt-relaxed-constexpr -Werror=all-warnings -diag-suppress=20012>)
 target_link_libraries(spindrift_settings INTERFACE glm::glm OpenMP::OpenMP_CXX)

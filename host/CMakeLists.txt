@@ -12,9 +12,10 @@ file(GLOB sources CONFIGURE_DEPENDS
 
 add_library(spindrift STATIC ${sources})
 add_library(spindrift::spindrift ALIAS spindrift)
-target_include_directories(spindrift PUBLIC include)
+target_include_directories(spindrift PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(spindrift INTERFACE cxx_std_20)
 target_include_directories(spindrift SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(spindrift
   PUBLIC glm::glm
   PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG OpenEXR::OpenEXR ZLIB::ZLIB PkgConfig::utf8proc
-    assimp::assimp nlohmann_json::nlohmann_json)
+    assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -19,3 +19,9 @@ target_compile_options(spindrift_tests PRIVATE -O0)
 target_precompile_headers(spindrift_tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <glm/glm.hpp>)
 add_dependencies(spindrift_tests spindrift_cli)
 gtest_discover_tests(spindrift_tests DISCOVERY_MODE PRE_TEST)
+
+foreach(way IN ITEMS RunsFromAMovedPrefix LinksWithFindPackage LinksWithFetchContent RunsFromTheDebAndTheTarball)
+  add_test(NAME Install.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${way} ${PROJECT_BINARY_DIR})
+endforeach()
+# It compiles the whole library, so it starts first.
+set_tests_properties(Install.LinksWithFetchContent PROPERTIES COST 1000)

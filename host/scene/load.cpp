@@ -10,6 +10,9 @@
 #include "host/scene/keys.h"
 #include "host/scene/reader.h"
 
+/// Defined by cmake/link_assets.cmake, in programs that are built elsewhere and link the library.
+extern "C" [[gnu::weak]] const char* spindrift_linked_assets();
+
 namespace spindrift {
 namespace {
 
@@ -18,9 +21,15 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxSceneBytes = size_t{16} << 20;
 
 fs::path built_in_folder() {
-  const char* assets = std::getenv("SPINDRIFT_ASSETS");
-  return (assets != nullptr ? fs::path(assets) : fs::read_symlink("/proc/self/exe").parent_path() / "assets") /
-         "scenes";
+  if (const char* assets = std::getenv("SPINDRIFT_ASSETS")) return fs::path(assets) / "scenes";
+  const fs::path beside_program = fs::read_symlink("/proc/self/exe").parent_path();
+  std::vector<fs::path> places{beside_program.parent_path() / "share" / "spindrift"};
+  if (&spindrift_linked_assets != nullptr) places.emplace_back(spindrift_linked_assets());
+  std::error_code unreadable;
+  for (const fs::path& place : places) {
+    if (fs::is_directory(place / "scenes", unreadable)) return place / "scenes";
+  }
+  return beside_program / "assets" / "scenes";
 }
 
 }  // namespace
@@ -34,7 +43,10 @@ fs::path locate_scene(const fs::path& file_or_name) {
   const std::vector<std::string> names = built_in_scenes();
   if (std::ranges::find(names, name) != names.end()) return built_in_folder() / (name + ".toml");
   if (fs::exists(status)) return file_or_name;
-  throw InputError(fmt::format("{}: no such file or built-in scene; {}", file_or_name.string(), suggest(name, names)));
+  const std::string advice = names.empty()
+                                 ? fmt::format("{} holds none, so set SPINDRIFT_ASSETS", built_in_folder().string())
+                                 : suggest(name, names);
+  throw InputError(fmt::format("{}: no such file or built-in scene; {}", file_or_name.string(), advice));
 }
 
 std::string read_scene_text(const fs::path& file) { return read_file(file, kMaxSceneBytes); }
