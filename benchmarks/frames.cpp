@@ -48,13 +48,16 @@ void run_frames(const Bench& bench) {
     scale_to_count(scene, count);
     Simulation simulation = settled(bench, scene);
     const double ours = time_frames(bench, simulation);
-    const double bandwidth = static_cast<double>(simulation.bytes_moved_by_frame()) / ours * 1e3;
+    const auto bytes = static_cast<double>(simulation.bytes_moved_by_frame());
+    const int64_t alive = simulation.census().total.alive;
+    const double bandwidth = bytes / ours * 1e3;
     const double share = 100 * bandwidth / bench.copy_bandwidth;
     const Footprint footprint = footprint_of(scene);
-    print_row("Spindrift, frame", simulation.census().total.alive, ours, simulation.hash(),
-              fmt::format("{:.0f} GB/s, {}; {:.1f} B a slot", bandwidth / 1e9,
+    print_row("Spindrift, frame", alive, ours, simulation.hash(),
+              fmt::format("{:.0f} GB/s, {}; {:.0f} B a particle; {:.1f} B a slot", bandwidth / 1e9,
                           bench.on_gpu() && count >= 16e6 ? at_least(share, 90, "% of copy")
                                                           : fmt::format("{:.0f}% of copy", share),
+                          bytes / static_cast<double>(alive),
                           static_cast<double>(footprint.state_bytes) / static_cast<double>(footprint.slots[0])));
 
     const auto births = static_cast<int>(count / baselines::kMeanLifeSteps);

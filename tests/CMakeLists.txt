@@ -25,3 +25,5 @@ foreach(way IN ITEMS RunsFromAMovedPrefix LinksWithFindPackage LinksWithFetchCon
 endforeach()
 # It compiles the whole library, so it starts first.
 set_tests_properties(Install.LinksWithFetchContent PROPERTIES COST 1000)
+
+add_test(NAME Manual.TablesMatchTheKeptResults COMMAND python3 -B ${PROJECT_SOURCE_DIR}/benchmarks/report/main.py --check)
