@@ -103,8 +103,8 @@ Json describe_run(const Arguments& arguments, const Options& options) {
   const glm::ivec2 size = arguments.picture_size();
   return {{"scene", std::filesystem::path(arguments.scene).stem().string()},
           {"picture", arguments.draw ? Json{size.x, size.y} : Json()},
-          {"version", kVersion},
-          {"commit", kCommit},
+          {"version", version()},
+          {"commit", commit()},
           {"device", describe_device(options)},
           {"processor", machine.processor},
           {"driver", machine.driver.empty() ? Json() : Json(machine.driver)},

@@ -29,8 +29,8 @@ void info(const Arguments& arguments) {
 
   if (arguments.json) {
     const auto or_null = [](const std::string& text) { return text.empty() ? Json(nullptr) : Json(text); };
-    print_json({{"version", kVersion},
-                {"commit", kCommit},
+    print_json({{"version", version()},
+                {"commit", commit()},
                 {"devices", devices},
                 {"why_no_cuda", or_null(why_no_cuda)},
                 {"renderer", or_null(graphics.renderer)},
@@ -39,7 +39,7 @@ void info(const Arguments& arguments) {
                 {"scenes", built_in_scenes()}});
     return;
   }
-  fmt::print("Spindrift {}\ndevices:  {}{}\n", kVersion, fmt::join(devices, ", "),
+  fmt::print("Spindrift {}\ndevices:  {}{}\n", version(), fmt::join(devices, ", "),
              why_no_cuda.empty() ? "" : "; " + why_no_cuda);
   fmt::print("OpenGL:   {}\n", graphics.renderer.empty() ? "none" : graphics.renderer);
   fmt::print("interop:  {}\n", graphics.interop ? "works" : "no: " + graphics.why_no_interop);

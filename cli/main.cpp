@@ -19,7 +19,7 @@ constexpr int kInterrupted = 130;
 class CommandLine {
  public:
   CommandLine() {
-    app_.set_version_flag("--version", std::string("spindrift ") + kVersion + " (" + kCommit + ")");
+    app_.set_version_flag("--version", std::string("spindrift ") + version() + " (" + commit() + ")");
     app_.require_subcommand(0, 1);
 
     CLI::App& viewing = add_scene_command("view", "Play and edit a scene in a window", &view);

@@ -3,8 +3,8 @@
 
 namespace spindrift::cli {
 
-extern const char* const kVersion;
+const char* version();
 /// Ends in "-dirty" if files had changed since, and is "unknown" outside a checkout.
-extern const char* const kCommit;
+const char* commit();
 
 }  // namespace spindrift::cli

@@ -7,6 +7,6 @@ if(NOT commit)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
 #include "cli/version.h"
-const char* const spindrift::cli::kVersion = "@VERSION@";
-const char* const spindrift::cli::kCommit = "@commit@";
+const char* spindrift::cli::version() { return "@VERSION@"; }
+const char* spindrift::cli::commit() { return "@commit@"; }
 ]] @ONLY)
