@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "kernels/device.h"
+#include "kernels/embedding/trail.h"
 
 namespace spindrift {
 
@@ -35,6 +36,9 @@ class Arena {
     const kernels::Span<T> copy = upload_writable(values);
     return {copy.data, copy.size};
   }
+
+  /// One for each of the scene's handles, which all the tracks that it moves share.
+  std::span<kernels::Trail> trails;
 
  private:
   kernels::Device& device_;

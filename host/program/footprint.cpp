@@ -63,6 +63,13 @@ size_t grain_bytes(const Emitter& emitter, int64_t slots) {
          size_t{grid_for(*emitter.contacts, slots).entries} * sizeof(uint32_t);
 }
 
+size_t report_bytes(const Emitter& emitter, int64_t slots) {
+  if (!emitter.reports) return 0;
+  const Reports& reports = *emitter.reports;
+  const int64_t entries = slots * ((reports.deaths ? 1 : 0) + (reports.collisions ? reports.collisions_in_step : 0));
+  return entries * (sizeof(kernels::Tick) + sizeof(kernels::Particle)) + reports.capacity * sizeof(Event);
+}
+
 }  // namespace
 
 void Layout::count_state_bytes(const Scene& scene) {
@@ -70,8 +77,9 @@ void Layout::count_state_bytes(const Scene& scene) {
   for (const Mesh& mesh : scene.meshes) state_bytes_ += deformer_bytes(mesh);
   for (size_t index = 0; index < emitters.size(); ++index) {
     const Emitter& emitter = scene.emitters[index];
+    const int64_t slots = int64_t{emitters[index].ring} * kChunkSize;
     state_bytes_ += events_of(index) * (sizeof(kernels::Tick) + sizeof(kernels::Particle)) +
-                    shape_bytes(scene, emitter) + grain_bytes(emitter, int64_t{emitters[index].ring} * kChunkSize);
+                    shape_bytes(scene, emitter) + grain_bytes(emitter, slots) + report_bytes(emitter, slots);
   }
 }
 

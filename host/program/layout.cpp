@@ -78,6 +78,18 @@ Features least_features(const Scene& scene, const Emitter& emitter) {
   return only_still_planes && colliders <= 1 ? Features::common : Features::obstacles;
 }
 
+void check_embedding(const Emitter& emitter) {
+  const auto require = [&](bool holds, std::string_view problem) {
+    if (!holds) throw InputError(fmt::format("emitter \"{}\": {}", emitter.name, problem));
+  };
+  require(emitter.capacity >= 0 && emitter.capacity <= 1'000'000'000, "capacity must be from 0 to 1e9");
+  require(emitter.capacity == 0 || !emitter.parent, "a sub-emitter's births come from its parent; remove its capacity");
+  const Reports reports = emitter.reports.value_or(Reports{});
+  require(reports.capacity > 0, "reports.capacity must be above 0");
+  require(reports.collisions_in_step >= 1 && reports.collisions_in_step <= 64,
+          "reports.collisions_in_step must be from 1 to 64");
+}
+
 template <class Key>
 std::vector<size_t> order_by(size_t count, Key key) {
   std::vector<size_t> order(count);
@@ -91,6 +103,7 @@ std::vector<size_t> order_by(size_t count, Key key) {
 Layout::Layout(const Scene& scene) : emitters(scene.emitters.size()) {
   tame = largest_physical_value(scene) <= kTameLimit;
   for (const Emitter& emitter : scene.emitters) {
+    check_embedding(emitter);
     timetables.emplace_back(emitter, scene.simulation.steps_per_second);
     tame = tame && emitter.lifetime.max <= kTameLimit;
   }
@@ -141,7 +154,7 @@ void Layout::link_meshes(const Scene& scene) {
     EmitterLayout& emitter = emitters[index];
     const auto* shape = std::get_if<MeshShape>(&source.shape.kind);
     bool uses_mesh = is_painted(source) || shed_mesh_of(scene, source) || (shape != nullptr && is_cloud(*shape));
-    emitter.remembered = source.contacts.has_value();
+    emitter.remembered = source.contacts || source.reports;
     for (const auto& [collider, settles_on] : obstacles) {
       if (!reaches(collider.emitters, source)) continue;
       uses_mesh |= std::holds_alternative<MeshCollider>(collider.kind);
@@ -186,9 +199,13 @@ void Layout::size_rings(const Scene& scene) {
     const EmitterLayout& root = emitters[emitters[index].root];
     const Timetable& timetable = timetables[emitters[index].root];
     const Step margin = root.traced ? std::clamp<Step>(root.family_steps / 4, 1, kernels::kMaxPassSteps) : 0;
+    const Step window = root.family_steps + margin + 1;
+    const int64_t fired = scene.emitters[emitters[index].root].capacity *
+                          (root.family_steps >= kEndlessSteps ? 1 : window / root.fired_steps() + 1);
     const double births =
-        timetable.most_births_within(static_cast<double>(kernels::end_of(root.family_steps + margin + 1)));
-    const bool holds_all = births >= static_cast<double>(timetable.total());
+        timetable.most_births_within(static_cast<double>(kernels::end_of(window))) + static_cast<double>(fired);
+    const bool holds_all = fired == 0 && births >= static_cast<double>(timetable.total());
+    if (scene.emitters[index].reports) history_pass_steps = 1;  // its logs are emptied after each pass
     if (root.traced && !holds_all) history_pass_steps = std::min(history_pass_steps, static_cast<int>(margin));
 
     const double ids = births * static_cast<double>(emitters[index].descendants);

@@ -19,12 +19,15 @@ struct EmitterLayout {
   kernels::Step family_steps = 0;
   kernels::Features features = kernels::Features::all;
   bool traced = false;
-  /// Its particles touch each other or leave snow, so no step of theirs can be skipped.
+  /// Its particles touch each other, leave snow or report events, so no step of theirs can be skipped.
   bool remembered = false;
   int substeps = 0;  // in each step, with contacts
   int ring = 0;
   int first_chunk = 0;
   int first_batch = 0;
+
+  /// For how long a burst that is fired counts against the capacity.
+  kernels::Step fired_steps() const { return std::max<kernels::Step>(family_steps - 1, 1); }
 };
 
 /// Chunks that one launch covers: one emitter alone (as is any with contacts), all the other unrelated ones, or one

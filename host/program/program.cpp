@@ -53,11 +53,28 @@ kernels::EventLog allocate_log(Arena& arena, const Scene& scene, const Layout& l
           .trigger = static_cast<kernels::EventLog::Trigger>(link.on)};
 }
 
+std::vector<kernels::EventLog> allocate_reported_logs(Arena& arena, const Reports& reports, int ring) {
+  std::vector<kernels::EventLog> logs;
+  const auto add = [&](kernels::EventLog::Trigger trigger, int max_events) {
+    const size_t entries = size_t{kernels::kChunkSize} * ring * max_events;
+    logs.push_back({.times = arena.allocate<kernels::Tick>(entries),
+                    .states = arena.allocate<kernels::Particle>(entries),
+                    .latest_passes = arena.allocate<kernels::Step>(ring),
+                    .max_events = max_events,
+                    .parent_ring = ring,
+                    .trigger = trigger});
+  };
+  if (reports.deaths) add(kernels::EventLog::Trigger::death, 1);
+  if (reports.collisions) add(kernels::EventLog::Trigger::collision, reports.collisions_in_step);
+  return logs;
+}
+
 }  // namespace
 
 Program::Program(kernels::Device& device, const Scene& scene, const Layout& layout)
     : arena(device), emitters(scene.emitters.size()) {
   const double steps_per_second = scene.simulation.steps_per_second;
+  arena.trails = {arena.allocate<kernels::Trail>(scene.handles.size()), scene.handles.size()};
   std::vector<Influence> forces;
   forces.reserve(scene.forces.size());
   for (const Force& force : scene.forces)
@@ -114,6 +131,9 @@ Program::Program(kernels::Device& device, const Scene& scene, const Layout& layo
     emitter.animated = surroundings.animated;
     animated |= surroundings.animated;
     if (source.parent) emitter.source = logs[place.parent].emplace_back(allocate_log(arena, scene, layout, index));
+    if (!source.reports) continue;
+    reported[index] = allocate_reported_logs(arena, *source.reports, place.ring);
+    logs[index].insert(logs[index].end(), reported[index].begin(), reported[index].end());
   }
   for (size_t index = 0; index < emitters.size(); ++index) {
     emitters[index].logs = arena.upload(logs[index]);

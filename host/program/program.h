@@ -16,6 +16,8 @@ struct Program {
   std::map<size_t, std::span<uint64_t>> landings;
   /// For each emitter that is shed from a mesh: a row for each step of a pass.
   std::map<size_t, kernels::Tearing*> tearings;
+  /// For each emitter with `reports`: its logs that no sub-emitter reads.
+  std::map<size_t, std::vector<kernels::EventLog>> reported;
   std::vector<kernels::Emitter> emitters;  // the host's copy, whose pointers are the device's
   const kernels::Emitter* on_device = nullptr;
   bool animated = false;

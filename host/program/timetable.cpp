@@ -48,7 +48,7 @@ double last_round(const kernels::Burst& burst) {
 
 }  // namespace
 
-Timetable::Timetable(const Emitter& emitter, double steps_per_second) {
+Timetable::Timetable(const Emitter& emitter, double steps_per_second) : can_fire_(emitter.capacity > 0) {
   const double ticks_per_second = steps_per_second * kernels::kTicksPerStep;
   add_stream(emitter, ticks_per_second);
   total_ = stream_total_;
@@ -60,6 +60,7 @@ Timetable::Timetable(const Emitter& emitter, double steps_per_second) {
                        rounds, burst.count});
     total_ = std::min(total_ + rounds * burst.count, kEndless);
   }
+  if (can_fire_) bursts_.insert(bursts_.end(), kFiredBursts, {0, 1, 0, 0});
 }
 
 void Timetable::add_stream(const Emitter& emitter, double ticks_per_second) {
@@ -93,7 +94,7 @@ void Timetable::add_stream(const Emitter& emitter, double ticks_per_second) {
 kernels::Schedule Timetable::schedule() const {
   return {{{knots_.data(), static_cast<int>(knots_.size())}, loops_, stream_total_},
           {bursts_.data(), static_cast<int>(bursts_.size())},
-          total_};
+          can_fire_ ? kEndless : total_};
 }
 
 Tick Timetable::next_birth(Tick tick) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/particles/schedule.h"
@@ -12,6 +13,7 @@ class Timetable {
  public:
   /// Ids are exact in a double up to here, and an emitter with no end has this many.
   static constexpr int64_t kEndless = int64_t{1} << 53;
+  static constexpr size_t kFiredBursts = 8;
 
   Timetable(const Emitter& emitter, double steps_per_second);
 
@@ -20,6 +22,10 @@ class Timetable {
   const std::vector<kernels::Stream::Knot>& knots() const { return knots_; }
   const std::vector<kernels::Burst>& bursts() const { return bursts_; }
 
+  /// The last of those, which are kept for the caller to fire. There are none unless the emitter has a capacity.
+  std::span<kernels::Burst> fired() { return std::span(bursts_).last(can_fire_ ? kFiredBursts : 0); }
+
+  /// Without any that are fired.
   int64_t total() const { return total_; }
   int64_t born_by(kernels::Tick tick) const { return schedule().born_by(tick); }
   /// The first birth after `tick`, or kNever.
@@ -32,6 +38,7 @@ class Timetable {
 
   std::vector<kernels::Stream::Knot> knots_;
   std::vector<kernels::Burst> bursts_;
+  bool can_fire_;
   bool loops_ = false;
   int64_t stream_total_ = 0;
   int64_t total_ = 0;

@@ -53,6 +53,10 @@ std::vector<Checkpoint::Run> Checkpoint::runs_of(size_t emitter, int64_t first_n
 }
 
 SavedState Checkpoint::gather() const {
+  if (particles_.has_fired()) {
+    throw InputError(
+        "a checkpoint cannot hold bursts that were fired; take it before the first, or list them in the scene");
+  }
   SavedState state{fingerprint(), particles_.step_, particles_.has_all_history_, {}, {}};
   const auto progresses = device_.read(particles_.progresses_.get(), by_name_.size());
   for (const size_t emitter : by_name_) {

@@ -103,9 +103,10 @@ void Deformer::write_positions(const MeshPose& pose, VectorPlanes positions, std
 }
 
 void Deformer::cast_shelter(const MeshPose& pose, std::span<const kernels::Roof> roofs) {
-  std::vector<MeshPose> poses{{pose.placement, {pose.snow.direction}, {}}};
-  for (const kernels::Roof& roof : roofs) poses.push_back({roof.placement, {}, {}});
-  if (std::exchange(poses_of_shelter_, poses) == poses) return;
+  std::swap(poses_of_shelter_, earlier_poses_of_shelter_);
+  poses_of_shelter_.assign(1, {pose.placement, {pose.snow.direction}, {}});
+  for (const kernels::Roof& roof : roofs) poses_of_shelter_.push_back({roof.placement, {}, {}});
+  if (poses_of_shelter_ == earlier_poses_of_shelter_) return;
   stages_.run("shelter", [&] {
     device_.fill(open_rays_, 0xFF, vertices_);
     for (const kernels::Roof& roof : roofs) {

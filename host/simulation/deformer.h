@@ -47,6 +47,7 @@ class Deformer {
   uint8_t* open_rays_ = nullptr;
   float* exposures_ = nullptr;
   std::vector<MeshPose> poses_of_shelter_;  // the mesh's, and then each roof's
+  std::vector<MeshPose> earlier_poses_of_shelter_;
 
   const uint64_t* landings_;
   const uint32_t* wedge_triangles_ = nullptr;

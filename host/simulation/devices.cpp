@@ -3,18 +3,22 @@
 #include <algorithm>
 
 #include "host/simulation/stages.h"
+#include "kernels/lent_memory.h"
 
 namespace spindrift {
 
 std::unique_ptr<kernels::Device> open_device(const Options& options) {
+  if (options.memory != nullptr && options.device == DeviceKind::automatic) {
+    throw InputError("Options::memory is of one kind of device; set Options::device to cpu or cuda");
+  }
   if (options.device != DeviceKind::cpu) {
     try {
-      return kernels::open_cuda(options.cuda_device, options.stream);
+      return kernels::open_cuda(options.cuda_device, options.stream, options.memory);
     } catch (const std::runtime_error& error) {
       if (options.device == DeviceKind::cuda) throw std::runtime_error(std::string("cannot use CUDA: ") + error.what());
     }
   }
-  return kernels::open_cpu(options.threads, options.vector_bits);
+  return kernels::open_cpu(options.threads, options.vector_bits, options.memory);
 }
 
 std::string describe_device(const Options& options) { return open_device(options)->description(); }

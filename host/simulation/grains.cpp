@@ -37,11 +37,14 @@ kernels::TaggedArray Grains::allocate_array() {
 }
 
 void Grains::clear() {
-  // These bytes make both a vacant slot and no ticket.
-  device_.fill(homes_.ring, 0xFF, emitter_.ring * sizeof(kernels::Chunk));
-  device_.fill(tickets_.entries, 0xFF, slots_ * sizeof(uint32_t));
-  device_.fill(grid_.starts, 0, (grid_.entries + 1) * sizeof(uint32_t));
+  device_.fill(homes_.ring, 0xFF, emitter_.ring * sizeof(kernels::Chunk));  // vacant slots
+  empty_grid();
   is_published_ = true;
+}
+
+void Grains::empty_grid() {
+  device_.fill(tickets_.entries, 0xFF, slots_ * sizeof(uint32_t));  // no tickets
+  device_.fill(grid_.starts, 0, (grid_.entries + 1) * sizeof(uint32_t));
 }
 
 void Grains::recall(Step step) {
@@ -49,6 +52,10 @@ void Grains::recall(Step step) {
 }
 
 void Grains::take_steps(Step from, int steps) {
+  if (is_lent_ && is_published_ && steps > 0) {
+    empty_grid();
+    recall(from);
+  }
   for (int row = 0; row < steps; ++row) {
     for (int substep = 0; substep < substeps_; ++substep)
       take_substep(from + row + 1, substep, emitter_.plans + (emitter_.animated ? row : 0));

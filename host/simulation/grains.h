@@ -22,12 +22,15 @@ class Grains {
   void take_steps(kernels::Step from, int steps);
   /// Brings the ring up to date.
   void publish();
+  /// From now on the caller may change the ring between advances.
+  void lend() { is_lent_ = true; }
 
   /// What each grain makes a step read and write, at least.
   size_t bytes_moved_for_grain() const;
 
  private:
   kernels::TaggedArray allocate_array();
+  void empty_grid();
   void take_substep(kernels::Step step, int substep, const kernels::StepPlan* plan);
   void admit(kernels::Tick after, kernels::Tick until);
 
@@ -48,6 +51,7 @@ class Grains {
   kernels::TaggedArray kicks_;
   kernels::Tickets tickets_;
   bool is_published_ = true;
+  bool is_lent_ = false;
 };
 
 }  // namespace spindrift

@@ -22,14 +22,14 @@ Meshes::Meshes(kernels::Device& device, Stages& stages, const Scene& scene, cons
   }
 }
 
-std::vector<kernels::Roof> Meshes::roofs_at(double seconds) const {
-  std::vector<kernels::Roof> roofs;
+std::span<const kernels::Roof> Meshes::roofs_at(double seconds) {
+  placed_roofs_.clear();
   for (const auto& [index, tree] : roofs_) {
     kernels::Placement placement = pose_of(scene_.meshes[index], seconds).placement;
     if (scene_.meshes[index].scale.keys.empty()) placement.scale = vec3(1);
-    if (placement.scale.x * placement.scale.y * placement.scale.z != 0) roofs.push_back({tree, placement});
+    if (placement.scale.x * placement.scale.y * placement.scale.z != 0) placed_roofs_.push_back({tree, placement});
   }
-  return roofs;
+  return placed_roofs_;
 }
 
 bool Meshes::changes_between(const Mesh& mesh, double seconds, double other_seconds) const {
@@ -38,7 +38,7 @@ bool Meshes::changes_between(const Mesh& mesh, double seconds, double other_seco
          (mesh.is_sheltered() && std::ranges::any_of(roofs_, moves));
 }
 
-void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, VectorPlanes planes) const {
+void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, VectorPlanes planes) {
   const MeshPose pose = pose_of(mesh, seconds);
   deformer.write_positions(pose, planes, roofs_at(seconds));
   deformer.write_normals(pose, planes, {planes.words + 3 * planes.stride, planes.stride});
@@ -47,7 +47,8 @@ void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds
 void Meshes::write_frame(double seconds, const FrameTarget& target) {
   for (const DeformedMesh& place : layout_.meshes) {
     const Mesh& mesh = scene_.meshes[place.mesh];
-    if (target.holds_time && !changes_between(mesh, *target.holds_time, seconds)) continue;
+    // A handle keeps no record of where it was.
+    if (target.holds_time && scene_.handles.empty() && !changes_between(mesh, *target.holds_time, seconds)) continue;
     Deformer& deformer = deformers_.at(place.mesh);
     auto* words = reinterpret_cast<float*>(&target.memory[place.first_byte]);
     write_vertices(deformer, mesh, seconds, {words, place.plane_floats});

@@ -17,9 +17,10 @@ class Meshes {
   std::vector<Vertex> read(size_t mesh, double seconds);
 
  private:
-  std::vector<kernels::Roof> roofs_at(double seconds) const;
+  /// Good until the next call.
+  std::span<const kernels::Roof> roofs_at(double seconds);
   bool changes_between(const Mesh& mesh, double seconds, double other_seconds) const;
-  void write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, kernels::VectorPlanes planes) const;
+  void write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, kernels::VectorPlanes planes);
 
   kernels::Device& device_;
   Stages& stages_;
@@ -28,6 +29,7 @@ class Meshes {
   // By place in the scene.
   std::map<size_t, Deformer> deformers_;
   std::map<size_t, kernels::TriangleTree> roofs_;
+  std::vector<kernels::Roof> placed_roofs_;
 };
 
 }  // namespace spindrift

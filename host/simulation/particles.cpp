@@ -25,7 +25,7 @@ void add_to(std::optional<int64_t>& total, std::optional<int64_t> part) {
 
 }  // namespace
 
-Particles::Particles(kernels::Device& device, Stages& stages, const Scene& scene, const Layout& layout)
+Particles::Particles(kernels::Device& device, Stages& stages, Scene& scene, Layout& layout)
     : device_(device),
       stages_(stages),
       scene_(scene),
@@ -33,13 +33,18 @@ Particles::Particles(kernels::Device& device, Stages& stages, const Scene& scene
       program_(device, scene, layout),
       chunks_(device.allocate<kernels::Chunk>(layout.chunks)),
       headers_(device.allocate<kernels::ChunkHeader>(layout.chunks)),
-      progresses_(device.allocate<kernels::Progress>(layout.emitters.size())) {
+      progresses_(device.allocate<kernels::Progress>(layout.emitters.size())),
+      alive_counts_(device.allocate<int64_t>(layout.emitters.size())),
+      handles_(device, scene, program_.arena.trails) {
   for (int index = 0; index < std::ssize(layout.emitters); ++index) {
     const Emitter& emitter = scene.emitters[index];
     if (const auto mesh = shed_mesh_of(scene, emitter)) {
       shedders_.try_emplace(index, device, scene.meshes[*mesh], scene.simulation.steps_per_second,
                             program_.tearings.at(index));
     }
+    if (emitter.reports) reporters_.try_emplace(index, device, *emitter.reports, program_, index, progresses_.get());
+    if (emitter.capacity > 0)
+      fired_.try_emplace(index, device, emitter.capacity, layout, program_, index, progresses_.get());
     if (!emitter.contacts) continue;
     const kernels::Homes homes{program_.on_device + index, progresses_.get() + index,
                                chunks_.get() + layout.emitters[index].first_chunk};
@@ -81,6 +86,9 @@ void Particles::clear_chunks() {
 
 void Particles::rewind() {
   clear_chunks();
+  handles_.hold_still();
+  for (auto& [emitter, reporter] : reporters_) reporter.clear();
+  for (auto& [emitter, fired] : fired_) fired.clear();
   for (auto& [emitter, grains] : grains_) grains.clear();
   for (const auto& [mesh, counts] : program_.landings) device_.fill(counts.data(), 0, counts.size_bytes());
   step_ = -1;
@@ -102,7 +110,7 @@ void Particles::rewind() {
   has_all_history_ = true;
 }
 
-void Particles::advance_to(kernels::Tick time, kernels::Batches batches, const CommonLaunch& launch_common) {
+void Particles::require_reachable(kernels::Tick time) const {
   const Step goal = time >> kernels::kTickBits;
   for (size_t index = 0; index < layout_.emitters.size(); ++index) {
     const EmitterLayout& emitter = layout_.emitters[index];
@@ -115,7 +123,19 @@ void Particles::advance_to(kernels::Tick time, kernels::Batches batches, const C
                                    too_old ? "2^31 steps of one particle's life" : "2^53 births"));
     }
   }
+}
+
+void Particles::begin_advance(kernels::Tick ticks) {
+  for (auto& [emitter, reporter] : reporters_) reporter.begin_list();
+  if (!layout_.emitters.empty()) handles_.reach_on_device(progresses_.get(), ticks);
+}
+
+void Particles::advance_to(kernels::Tick time, kernels::Batches batches, const CommonLaunch& launch_common) {
+  require_reachable(time);
+  const Step goal = time >> kernels::kTickBits;
   if (goal < step_) rewind();
+  handles_.reach_on_host(step_, time);
+  begin_advance(time - kernels::end_of(step_));
 
   Route route(layout_, step_, goal);
   has_all_history_ &= !route.loses_history();
@@ -132,6 +152,35 @@ void Particles::advance_to(kernels::Tick time, kernels::Batches batches, const C
   }
   pass.shown_ticks = static_cast<int32_t>(time - kernels::end_of(goal));
   run(pass, batches, launch_common);
+}
+
+std::optional<std::string_view> Particles::needs_host_for() const {
+  if (!grains_.empty()) return "contacts";
+  if (!shedders_.empty()) return "shedding";
+  if (layout_.emitters.empty()) return "no emitter";
+  return std::nullopt;
+}
+
+void Particles::enqueue_step(kernels::Batches batches) {
+  const std::pair clock(step_, shown_ticks_);
+  begin_advance(kernels::kTicksPerStep);
+  run({.steps = 1, .keeps_history = true}, batches);
+  std::tie(step_, shown_ticks_) = clock;
+}
+
+void Particles::count_step() {
+  require_reachable(kernels::end_of(step_ + 1));
+  handles_.reach_on_host(step_, kernels::end_of(step_ + 1));
+  ++step_;
+  shown_ticks_ = 0;
+}
+
+void Particles::read_clock() {
+  kernels::Clock clock{};
+  device_.download(&clock, progresses_.get(), sizeof(clock));
+  if (clock.to != step_) handles_.reach_on_host(step_, kernels::end_of(clock.to));
+  step_ = clock.to;
+  shown_ticks_ = clock.shown_ticks;
 }
 
 void Particles::plan(const kernels::Pass& pass) {
@@ -179,6 +228,9 @@ void Particles::run(const kernels::Pass& pass, kernels::Batches batches, const C
     }
     stages_.run("step", [&] { step_wave(wave, batches, launch_common); });
   }
+  if (pass.steps > 0) {
+    for (auto& [emitter, reporter] : reporters_) stages_.run("report", [&reporter = reporter] { reporter.gather(); });
+  }
   forget_preview();
 }
 
@@ -200,6 +252,7 @@ void Particles::step_wave(const Wave& wave, kernels::Batches batches, const Comm
 
 void Particles::forget_preview() {
   if (shown_ticks_ == 0) return;
+  for (auto& [emitter, reporter] : reporters_) reporter.forget_preview();
   for (size_t index = 0; index < layout_.emitters.size(); ++index) {
     device_.for_each(layout_.events_of(index),
                      kernels::ForgetPreviewedEvents{program_.emitters[index].source.times, progresses_.get() + index});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/simulation/depth_sorter.h"
+#include "host/simulation/graph.h"
 #include "host/simulation/meshes.h"
 #include "host/simulation/particles.h"
 
@@ -20,6 +21,23 @@ struct Simulation::Parts {
   /// After that, writes all of the frame but its sprites.
   void deliver_meshes(const FrameTarget& target);
 
+  /// Calls `advance` with where to write draw records, and brings them to the target in their order.
+  template <class Advance>
+  void write_records(const FrameTarget& target, Advance advance) {
+    if (layout.frame.most_sorted_batches() == 0)
+      return advance(kernels::Batches{reinterpret_cast<uint32_t*>(target.memory.data()), layout.frame.planes});
+    advance(sorter.unsorted());
+    sorter.deliver(layout.frame.sprites, target);
+    for (const MeshParticles& group : layout.frame.mesh_particles) sorter.deliver(group.records, target);
+  }
+
+  /// Goes to that time by a graph, if the frame is the same as the last few and gains by one. Returns whether it did.
+  bool replay_frame(kernels::Tick tick, const FrameTarget& target);
+  /// Learns the time, if steps may have been replayed by the caller.
+  void catch_up();
+  /// The same, before work that is good only for the present time, and so must not be captured.
+  void catch_up_uncaptured();
+
   Scene scene;
   Layout layout;
   Options options;
@@ -30,6 +48,12 @@ struct Simulation::Parts {
   DepthSorter sorter;
   kernels::Buffer<std::byte> frame_memory;
   double time = 0;
+
+  bool has_drawn = false;
+  bool caller_keeps_time = false;
+  FrameTarget last_target;
+  int frames_alike = 0;
+  std::optional<Graph> frame_graph;  // of a step into `last_target`
 };
 
 }  // namespace spindrift

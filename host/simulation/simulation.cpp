@@ -26,6 +26,7 @@ Simulation::Parts::Parts(Scene given_scene, const Options& given_options)
       sorter(*device, stages, layout.frame, [this](size_t bytes) { require_free(bytes); }) {
   options.device = device->is_cuda() ? DeviceKind::cuda : DeviceKind::cpu;
   options.threads = kernels::open_cpu(options.threads)->threads();
+  particles.between_passes = options.on_long_work;
 }
 
 void Simulation::Parts::require_free(size_t bytes) const {
@@ -54,6 +55,7 @@ void Simulation::Parts::require_fit(const FrameTarget& target) const {
 }
 
 void Simulation::Parts::advance_and_hold(double seconds, const Particles::CommonLaunch& launch_common) {
+  catch_up_uncaptured();
   particles.advance_to(tick_at(seconds), sorter.unsorted(), launch_common);
   time = seconds;
 }
@@ -76,30 +78,33 @@ const Scene& Simulation::scene() const { return parts_->scene; }
 const Options& Simulation::options() const { return parts_->options; }
 std::string Simulation::device_name() const { return parts_->device->description(); }
 const FrameLayout& Simulation::frame_layout() const { return parts_->layout.frame; }
-double Simulation::time() const { return parts_->time; }
+
+double Simulation::time() const {
+  parts_->catch_up();
+  return parts_->time;
+}
 
 double Simulation::time_after(int64_t steps) const {
+  parts_->catch_up();
   return static_cast<double>(parts_->particles.step() + steps) / scene().simulation.steps_per_second;
 }
 
 void Simulation::on_long_work(std::function<void()> check) { parts_->particles.between_passes = std::move(check); }
 
 void Simulation::advance_to(double seconds) {
+  parts_->catch_up_uncaptured();
   parts_->particles.advance_to(parts_->tick_at(seconds));
   parts_->time = seconds;
 }
 
 void Simulation::advance_to(double seconds, const FrameTarget& target) {
   Parts& parts = *parts_;
-  const FrameLayout& layout = frame_layout();
   parts.require_fit(target);
-  if (layout.most_sorted_batches() > 0) {
-    parts.advance_and_hold(seconds);
-    parts.sorter.deliver(layout.sprites, target);
-    return parts.deliver_meshes(target);
-  }
-  parts.particles.advance_to(parts.tick_at(seconds),
-                             {reinterpret_cast<uint32_t*>(target.memory.data()), layout.planes});
+  parts.catch_up_uncaptured();
+  const kernels::Tick tick = parts.tick_at(seconds);
+  if (!parts.replay_frame(tick, target))
+    parts.write_records(target, [&](kernels::Batches batches) { parts.particles.advance_to(tick, batches); });
+  parts.has_drawn = true;
   parts.meshes.write_frame(seconds, target);
   parts.time = seconds;
 }
@@ -123,6 +128,7 @@ void Simulation::download(std::span<const std::byte> from, std::byte* to) {
 }
 
 void Simulation::read_particles(const std::function<void(std::span<const ParticleState>)>& take) {
+  parts_->catch_up();
   parts_->particles.read(take);
 }
 

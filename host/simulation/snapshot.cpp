@@ -14,9 +14,10 @@ size_t Snapshot::bytes() const {
   return bytes;
 }
 
-bool Simulation::has_history() const { return parts_->layout.has_history(); }
+bool Simulation::has_history() const { return parts_->layout.has_history() || parts_->particles.is_steered(); }
 
 Snapshot Simulation::snapshot() {
+  parts_->catch_up();
   return {std::make_shared<SavedState>(Checkpoint(parts_->particles).gather()), time_after(0)};
 }
 
@@ -29,6 +30,7 @@ void Simulation::restore(const Snapshot& snapshot) {
 }
 
 void Simulation::save_state(const std::filesystem::path& file) {
+  parts_->catch_up();
   write_state_file(file, Checkpoint(parts_->particles).gather());
 }
 

@@ -18,6 +18,7 @@ class Stages {
     if (timed_) device_.mark(2 * timed_->size() - 1);
   }
 
+  bool is_timing() const { return timed_.has_value(); }
   std::vector<StageTime> time(const std::function<void()>& work);
   std::vector<double> time_each(int times, const std::function<void()>& work);
 

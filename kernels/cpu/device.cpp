@@ -13,6 +13,7 @@
 #include <stdexcept>
 
 #include "kernels/cpu/radix_sort.h"
+#include "kernels/lent_memory.h"
 
 namespace spindrift::kernels {
 namespace {
@@ -25,7 +26,9 @@ int usable_cores() {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(int threads, int vector_bits) { cpu_ = {threads, vector_bits}; }
+  CpuDevice(int threads, int vector_bits, std::pmr::memory_resource* lender) : lender_(lender) {
+    cpu_ = {threads, vector_bits};
+  }
 
   std::string description() const override {
     return "cpu (" + std::to_string(cpu_.threads) + (cpu_.threads == 1 ? " thread, " : " threads, ") +
@@ -76,6 +79,7 @@ class CpuDevice final : public Device {
 
  private:
   Buffer<void> allocate_bytes(size_t bytes) override {
+    if (lender_ != nullptr) return borrow(*lender_, bytes, [] {});
     // Huge pages spare a large buffer most of its page faults and TLB misses.
     constexpr size_t kHugePage = size_t{2} << 20;
     const auto alignment = static_cast<std::align_val_t>(bytes >= kHugePage ? kHugePage : 128);
@@ -84,6 +88,7 @@ class CpuDevice final : public Device {
     return {memory, [alignment](void* owned) { operator delete(owned, alignment); }};
   }
 
+  std::pmr::memory_resource* lender_;
   std::vector<std::chrono::steady_clock::time_point> marks_;
 };
 
@@ -98,16 +103,19 @@ int widest_vector_bits() {
   return 128;
 }
 
-std::unique_ptr<Device> open_cpu(int threads, int vector_bits) {
+std::unique_ptr<Device> open_cpu(int threads, int vector_bits) { return open_cpu(threads, vector_bits, nullptr); }
+std::unique_ptr<Device> open_cuda(int ordinal, CUstream_st* stream) { return open_cuda(ordinal, stream, nullptr); }
+
+std::unique_ptr<Device> open_cpu(int threads, int vector_bits, std::pmr::memory_resource* lender) {
   if (vector_bits > widest_vector_bits()) {
     throw std::runtime_error("this CPU has no " + std::to_string(vector_bits) + "-bit vectors");
   }
   return std::make_unique<CpuDevice>(threads > 0 ? threads : usable_cores(),
-                                     vector_bits > 0 ? vector_bits : widest_vector_bits());
+                                     vector_bits > 0 ? vector_bits : widest_vector_bits(), lender);
 }
 
 #if !SPINDRIFT_HAS_CUDA
-std::unique_ptr<Device> open_cuda(int /*ordinal*/, CUstream_st* /*stream*/) {
+std::unique_ptr<Device> open_cuda(int /*ordinal*/, CUstream_st* /*stream*/, std::pmr::memory_resource* /*lender*/) {
   throw std::runtime_error("this program was built without the CUDA toolkit");
 }
 #endif

@@ -2,7 +2,7 @@
 #include <cub/device/device_scan.cuh>
 
 #include "kernels/cuda/check.h"
-#include "kernels/device.h"
+#include "kernels/lent_memory.h"
 
 namespace spindrift::kernels {
 namespace {
@@ -36,7 +36,7 @@ struct SaturatingSum {
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(int ordinal, cudaStream_t stream) {
+  CudaDevice(int ordinal, cudaStream_t stream, std::pmr::memory_resource* lender) : lender_(lender) {
     constexpr size_t kScratchBytes = size_t{16} << 20;  // a scan of 2^32 values
     is_cuda_ = true;
     cuda_ = {ordinal, stream, {}};
@@ -55,7 +55,7 @@ class CudaDevice final : public Device {
     size_t total = 0;
     select();
     check(cudaMemGetInfo(&free, &total), "measure free memory");
-    return free;
+    return lender_ != nullptr ? total : free;  // what a pool holds is not free, and may still be lent
   }
 
   void upload(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
@@ -112,6 +112,8 @@ class CudaDevice final : public Device {
   Buffer<void> allocate_bytes(size_t bytes) override {
     void* memory = nullptr;
     select();
+    // cudaFree waits for work that still uses the memory, and a lender may not.
+    if (lender_ != nullptr) return borrow(*lender_, bytes, [stream = cuda_.stream] { cudaStreamSynchronize(stream); });
     check(cudaMalloc(&memory, bytes), "allocate memory");
     return {memory, [](void* owned) { cudaFree(owned); }};
   }
@@ -126,15 +128,16 @@ class CudaDevice final : public Device {
     return keys.selector;
   }
 
+  std::pmr::memory_resource* lender_;
   Buffer<std::byte> scratch_;
   std::vector<std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>> marks_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_cuda(int ordinal, CUstream_st* stream) {
+std::unique_ptr<Device> open_cuda(int ordinal, CUstream_st* stream, std::pmr::memory_resource* lender) {
   require_device(ordinal);
-  return std::make_unique<CudaDevice>(ordinal, stream);
+  return std::make_unique<CudaDevice>(ordinal, stream, lender);
 }
 
 }  // namespace spindrift::kernels

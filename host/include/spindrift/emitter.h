@@ -61,6 +61,14 @@ struct Contacts {
   }
 };
 
+/// The events of an emitter's particles that `Simulation::events` is to list.
+struct Reports {
+  bool deaths = true;
+  bool collisions = true;
+  int capacity = 1 << 16;      // events in one advance; more are counted
+  int collisions_in_step = 2;  // of one particle; more count as `events_past_limit`
+};
+
 enum class Align : uint8_t { camera, velocity, axis };
 template <>
 inline constexpr std::array kNames<Align> = {"camera", "velocity", "axis"};
@@ -104,6 +112,10 @@ struct Emitter {
   std::optional<MeshSource> mesh;
   std::optional<bool> lit;
   float soft = 0;
+
+  // These are for a program that embeds the scene, so they are not keys.
+  int64_t capacity = 0;  // the most that `Simulation::fire` may give birth to within one lifetime
+  std::optional<Reports> reports{};
 
   void declare(auto& key) {
     key("name", name, "Unique. With the seed, it decides the emitter's random numbers.");

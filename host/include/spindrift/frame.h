@@ -1,4 +1,4 @@
-// What a simulation writes for a renderer. docs/architecture.md gives the layout of each word.
+// What a simulation writes for a renderer. docs/api.md gives the layout.
 #pragma once
 
 #include <algorithm>
@@ -58,6 +58,14 @@ struct FrameLayout {
     for (const auto& [emitter, group] : mesh_particles) most = std::max(most, group.sorted ? group.batches : 0);
     return most;
   }
+};
+
+/// As OpenGL, Vulkan and Direct3D read an indirect draw with no indices.
+struct DrawCommand {
+  uint32_t vertices;
+  uint32_t instances;
+  uint32_t first_vertex;
+  uint32_t first_instance;
 };
 
 struct FrameTarget {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "spindrift/values.h"
 
@@ -58,6 +59,10 @@ struct Geometry {
 /// Reads OBJ, PLY, STL, glTF, GLB or FBX, with its nodes' transforms applied. Throws InputError, with the
 /// file's name and the cause.
 Geometry load_geometry(const std::filesystem::path& file);
+
+/// Copies the caller's arrays; with no triangles, as a cloud of points. Normals that are 0 are worked out. Vertices
+/// keep their places, so long as a triangle uses each. Throws InputError.
+std::shared_ptr<const Geometry> make_geometry(std::span<const Vertex> vertices, std::span<const glm::uvec3> triangles);
 
 enum class Primitive : uint8_t { quad, plane, cube, sphere, cylinder, cone, torus };
 template <>

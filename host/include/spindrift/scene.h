@@ -57,6 +57,11 @@ struct RenderSettings {
   }
 };
 
+/// Stands for a value of a scene that the caller moves from frame to frame.
+struct Handle {
+  int index = -1;
+};
+
 struct Scene {
   SimulationSettings simulation;
   Camera camera;
@@ -70,6 +75,17 @@ struct Scene {
 
   /// Where each key was written, for messages: "emitter.0.rate" gives "fire.toml:12", and "" the file.
   std::map<std::string, std::string> origins;
+  /// Where each handle starts.
+  std::vector<vec3> handles;
+
+  /// Hands a position, a rotation or another vector of an emitter, force, collider or mesh over to `Simulation::move`.
+  /// It starts at its value, or its first key. Whatever it is then copied to moves with it.
+  Handle handle_for(Animated<vec3>& value) {
+    handles.push_back(value.keys.empty() ? value.value : value.keys.front().value);
+    value = {{{0, handles.back()}}, false};
+    value.handle = static_cast<int>(handles.size()) - 1;
+    return {value.handle};
+  }
 
   void declare(auto& key) {
     key("simulation", simulation, "Time and chance.");

@@ -5,8 +5,10 @@
 
 #include <functional>
 #include <memory>
+#include <memory_resource>
 #include <span>
 
+#include "spindrift/device_views.h"
 #include "spindrift/frame.h"
 #include "spindrift/scene.h"
 
@@ -22,6 +24,12 @@ struct Options {
   CUstream_st* stream = nullptr;  // all work is enqueued on it
   int threads = 0;                // on the CPU; 0 for all
   int vector_bits = 0;            // on the CPU: 128, 256 or 512; 0 for the widest
+  /// Gives all of the device's memory, if set, and must outlive the simulation.
+  std::pmr::memory_resource* memory = nullptr;
+  /// Whether a small scene's frame of many launches is replayed as a CUDA graph. Profilers see more without.
+  bool graphs = true;
+  /// As `Simulation::on_long_work`, and it covers the constructor's prewarm too.
+  std::function<void()> on_long_work{};
 };
 
 /// The device that these options open, such as "cuda:0 (NVIDIA H100)". Throws with the cause if they open none.
@@ -117,8 +125,13 @@ class Simulation {
   void advance_to(double seconds);
   /// The same, and writes what there is to draw in the same pass.
   void advance_to(double seconds, const FrameTarget& target);
+  /// Takes one whole step by the device's own clock, so the caller may capture it in a CUDA graph and replay it. From
+  /// then on, any call that needs the time waits to read that clock. Throws InputError for a scene that the host has to
+  /// step: one with contacts or shedding, or with a target, deformed meshes.
+  void enqueue_step();
+  void enqueue_step(const FrameTarget& target);
   /// Whether going back in time means running again from the start, as with contacts, settling snow or endless
-  /// lifetimes. Snapshots are then the quick way.
+  /// lifetimes, or once the caller has a hand in the scene. Snapshots are then the quick way.
   bool has_history() const;
   /// The time of the whole step that is `steps` after the present one.
   double time_after(int64_t steps) const;
@@ -131,6 +144,22 @@ class Simulation {
   /// Memory of the right size and on the right device to be a FrameTarget's, which the simulation keeps.
   std::span<std::byte> own_frame_memory();
 
+  /// Enqueues a command for each batch of `group`, in the frame that `target` holds. Vertex v of those draws belongs to
+  /// the group's record v / `vertices_each`. `commands` is on the device.
+  void write_draw_commands(const FrameTarget& target, const DrawGroup& group, std::span<DrawCommand> commands,
+                           int vertices_each);
+
+  // The caller's hand in the scene. These only enqueue. Going back in time forgets what was steered and fired.
+  ParticleView particles(std::string_view emitter);
+  /// Counts those of that view that are alive now, into the device's memory. The address is always the same.
+  const int64_t* count_alive(std::string_view emitter);
+  /// The emitter must have `reports`.
+  EventView events(std::string_view emitter) const;
+  /// The value travels there in a straight line during the next advance, or jumps if that takes no time.
+  void move(Handle handle, vec3 value);
+  /// Gives birth just after the present time. Returns false, with none born, if they would pass the `capacity`.
+  [[nodiscard]] bool fire(std::string_view emitter, int64_t count);
+
   // These wait for the device.
   void wait();
   Census census();
@@ -140,9 +169,12 @@ class Simulation {
   /// `take` must not move the simulation.
   void read_particles(const std::function<void(std::span<const ParticleState>)>& take);
   std::vector<ParticleState> read_particles();
+  /// Those of `events`, in order of time and id.
+  std::vector<Event> read_events(std::string_view emitter);
   /// The vertices of the mesh at this place in the scene, deformed and in the world. Its Geometry has the triangles.
   std::vector<Vertex> read_mesh(size_t mesh);
-  /// Writes a checkpoint of the last whole step. A file that exists is replaced whole or not at all.
+  /// Writes a checkpoint of the last whole step. A file that exists is replaced whole or not at all. Throws
+  /// InputError after a `fire`, which no checkpoint can hold.
   void save_state(const std::filesystem::path& file);
   /// Goes to the step of a checkpoint, from either device. Throws InputError with the reason, and changes nothing,
   /// if the file is cut off, altered, from a newer release or from a scene whose particles move otherwise.

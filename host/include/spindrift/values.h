@@ -64,6 +64,7 @@ struct Animated {
   T value{};
   Curve<T> keys;  // if there are any, `value` is not used
   bool loop = false;
+  int handle = -1;  // set by Scene::handle_for
 
   Animated() = default;
   Animated(T constant) : value(constant) {}
