@@ -104,6 +104,8 @@ bool Checkpoint::fits(const SavedState& state) const {
   const auto are_as_many = [](const auto& saved, const auto& own) { return saved.size() == own.second.size(); };
   if (!std::ranges::equal(state.landings, particles_.program_.landings, are_as_many)) return false;
   for (size_t entry = 0; entry < by_name_.size(); ++entry) {
+    const SavedEmitter::Totals& totals = state.emitters[entry].totals;
+    if (std::max({totals.children_born, totals.dropped, totals.events_past_limit}) > Timetable::kEndless) return false;
     const EmitterLayout& emitter = layout_.emitters[by_name_[entry]];
     const Timetable& births = layout_.timetables[emitter.root];
     const Tick earliest = end_of(state.step - layout_.emitters[emitter.root].family_steps);
