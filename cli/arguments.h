@@ -18,6 +18,7 @@ struct Arguments {
   std::vector<std::string> counts;
   std::string device = "auto";
   int threads = 0;
+  bool no_graph = false;
   bool json = false;
 
   std::optional<double> time;

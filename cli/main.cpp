@@ -99,6 +99,7 @@ class CommandLine {
                    "Scale births to about this many alive, such as 16M; bench takes a list")
         ->delimiter(',')
         ->allow_extra_args(command == &bench);
+    app.add_flag("--no-graph", arguments_.no_graph, "Use no CUDA graphs, so that a profiler sees each stage");
     return app;
   }
 

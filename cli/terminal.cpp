@@ -33,10 +33,9 @@ void stop_if_interrupted() {
   if (interrupted != 0) throw Interrupted();
 }
 
-Simulation start(Scene scene, const Options& options) {
-  Simulation simulation(std::move(scene), options);
-  simulation.on_long_work(&stop_if_interrupted);
-  return simulation;
+Simulation start(Scene scene, Options options) {
+  options.on_long_work = &stop_if_interrupted;
+  return Simulation(std::move(scene), options);
 }
 
 void announce_device(const Arguments& arguments, const Simulation& simulation) {

@@ -21,7 +21,7 @@ void watch_for_interrupt();
 void stop_if_interrupted();
 
 /// A simulation that Ctrl-C can stop.
-Simulation start(Scene scene, const Options& options);
+Simulation start(Scene scene, Options options);
 /// Says which device `auto` took, and if it is the CPU, why.
 void announce_device(const Arguments& arguments, const Simulation& simulation);
 

@@ -41,7 +41,7 @@ TEST_F(Bench, ComparesOnlyTheSameWork) {
 }
 
 TEST_F(Bench, ProfilingLeavesTheResultAlone) {
-  EXPECT_EQ(json_from("bench fountain --count 2k --profile-frames 2:4")["results"][0]["hash"],
+  EXPECT_EQ(json_from("bench fountain --count 2k --no-graph --profile-frames 2:4")["results"][0]["hash"],
             json_from("bench fountain --count 2k")["results"][0]["hash"]);
 }
 
