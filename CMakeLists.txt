@@ -25,6 +25,7 @@ endif()
 if(SPINDRIFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -170,6 +170,24 @@ TEST_P(Steering, BurstsThatAreFiredAreAsThoseInAScene) {
   }
 }
 
+TEST_P(Steering, FiredBurstsOutlastJumpsAndPauses) {
+  for (const char* keys : {"lifetime = 0.01", "lifetime = [0.1, 1], rate = 900, prewarm = 2", "lifetime = inf"}) {
+    Scene scene = parse_scene(fmt::format("emitter = [{{ name = 'a', radial_speed = 1, {} }}]", keys));
+    Scene listed = scene;
+    scene.emitters[0].capacity = 5000;
+    Simulation simulation(scene, options());
+    for (int frame = 0; frame < 40; ++frame) {
+      const double now = simulation.time();
+      if (simulation.fire("a", 290))
+        listed.emitters[0].bursts.push_back({now + listed.emitters[0].prewarm + 0x1p-20 / 60, 290, {}, {}});
+      simulation.advance_to(now + std::array{1, 0, 32, 3, 900, 64, 7}[frame % 7] / 256.0);
+      Simulation wanted = run(listed, simulation.time());
+      ASSERT_EQ(simulation.hash(), wanted.hash()) << keys << ", frame " << frame;
+      ASSERT_EQ(simulation.census().total.alive, wanted.census().total.alive) << keys << ", frame " << frame;
+    }
+  }
+}
+
 TEST_P(Steering, TheCapacityComesBackAfterALifetime) {
   Scene scene = parse_scene("emitter = [{ name = 'a', lifetime = 1 }]");
   scene.emitters[0].capacity = 1000;
