@@ -31,6 +31,7 @@ void run_features(const Bench& bench);
 void run_deformers(const Bench& bench);
 void run_contacts(const Bench& bench);
 void run_exports(const Bench& bench);
+void run_small_scenes(const Bench& bench);
 void run_reload(const Bench& bench);
 void run_baking(const Bench& bench);
 void run_pictures(const Bench& bench);

@@ -11,11 +11,9 @@ using namespace spindrift;
 using namespace spindrift::benchmarks;
 
 int run(int argc, char** argv) {
-  std::map<std::string, void (*)(const Bench&)> suites{{"frames", &run_frames},
-                                                       {"features", &run_features},
-                                                       {"deformers", &run_deformers},
-                                                       {"contacts", &run_contacts},
-                                                       {"exports", &run_exports}};
+  std::map<std::string, void (*)(const Bench&)> suites{{"frames", &run_frames},       {"features", &run_features},
+                                                       {"deformers", &run_deformers}, {"contacts", &run_contacts},
+                                                       {"exports", &run_exports},     {"small", &run_small_scenes}};
 #if SPINDRIFT_HAS_VIEWER
   suites.insert(
       {{"reload", &run_reload}, {"baking", &run_baking}, {"pictures", &run_pictures}, {"renders", &run_renders}});
