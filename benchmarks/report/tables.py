@@ -184,6 +184,9 @@ def all_tables(gpu: Results, cpu: Results) -> dict[str, Table]:
             ],
         ),
         "warp": warp(cpu),
+        "small": listing(
+            cpu, "A small scene's frame", "CPU", {"Alive": ["count"], "Frame": ["ms"]}
+        ),
         "features": features(gpu, cpu),
         "deformers": deformers(gpu, cpu),
         "pictures": pictures(cpu),
