@@ -72,7 +72,7 @@ class Buffer {
     return {static_cast<std::byte*>(glMapNamedBuffer(name, GL_READ_WRITE)), bytes_};
   }
 
-  void unmap() {  // NOLINT(readability-make-member-function-const): with CUDA it cannot be
+  void unmap() {
 #ifdef WITH_CUDA
     if (resource_ != nullptr) return check(cudaGraphicsUnmapResources(1, &resource_));
 #endif

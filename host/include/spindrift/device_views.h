@@ -80,7 +80,7 @@ class ParticleView {
 };
 
 struct Event {
-  enum class Kind : uint32_t { death, collision };
+  enum class Kind : uint32_t { death, collision };  // NOLINT(performance-enum-size): a word, for shaders
 
   double time;  // the scene's, in seconds
   uint64_t id;  // the particle's
