@@ -40,7 +40,7 @@ void run_small_scenes(const Bench& bench) {
   for (const auto& [name, scene] :
        {std::pair("the same, sorted", hundred_fountains(Blend::alpha)), {"fireworks", fireworks}}) {
     measure(bench, name, scene, {});
-    if (bench.on_gpu()) measure(no_graphs, "  with no graph", scene, {});
+    if (bench.on_gpu()) measure(no_graphs, fmt::format("{}, no graph", name), scene, {});
   }
 }
 
