@@ -152,9 +152,19 @@ void check_surfaces(const Scene& scene, const Notify& notify) {
       }
     }
   };
-  for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) check(surfaces_of_mesh(scene, mesh, notify));
+  const auto check_motion = [&](const KeyPath& owner, const std::optional<Flipbook>& book) {
+    if (book && book->motion_vectors)
+      load_named(scene, owner / "flipbook" / "motion_vectors", *book->motion_vectors, ImageContent::data, *book);
+  };
+  for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+    check(surfaces_of_mesh(scene, mesh, notify));
+    check_motion(mesh_key(mesh), scene.meshes[mesh].flipbook);
+  }
   for (size_t emitter = 0; emitter < scene.emitters.size(); ++emitter) {
-    if (scene.emitters[emitter].mesh) check(surfaces_of_emitter(scene, emitter, notify));
+    if (scene.emitters[emitter].mesh) {
+      check(surfaces_of_emitter(scene, emitter, notify));
+      check_motion(emitter_key(emitter), scene.emitters[emitter].flipbook);
+    }
     const auto* shape = std::get_if<MeshShape>(&scene.emitters[emitter].shape.kind);
     if (shape != nullptr && shape->colors.value_or(false)) check(surfaces_of_shape(scene, emitter, notify));
   }

@@ -81,7 +81,7 @@ class PixelPack {
   using Wide = Register<Compress>;
   using Floats = Wide::Floats;
   using Ints = Wide::Ints;
-  static constexpr int kInRegister = sizeof(Floats) / sizeof(Float4);
+  static constexpr int kInRegister = sizeof(Floats) / 16;
 
  public:
   static constexpr int kPixels = Registers * kInRegister;

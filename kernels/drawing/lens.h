@@ -8,7 +8,7 @@ namespace spindrift::kernels {
 
 /// How an emitter's sprites lie, and whether they can skip the tiles.
 struct Posture {
-  enum class Align : int32_t { camera, velocity, axis };
+  enum class Align : uint8_t { camera, velocity, axis };
 
   Align align;
   float aspect;

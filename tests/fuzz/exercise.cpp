@@ -13,6 +13,24 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size,
 namespace spindrift::fuzz {
 namespace {
 
+/// Millions of triangles are valid, and take minutes under the sanitizers.
+bool has_small_meshes(const Scene& scene) {
+  int segments = 0;
+  const auto note = [&](const MeshSource& source) { segments = std::max(segments, source.segments.value_or(0)); };
+  for (const Mesh& mesh : scene.meshes) {
+    note(mesh.source);
+    if (mesh.snow && glm::length(vec3(mesh.scale.value)) > 30 * mesh.snow->detail.value_or(0)) return false;
+  }
+  for (const Collider& collider : scene.colliders) {
+    if (const auto* kind = std::get_if<MeshCollider>(&collider.kind)) note(kind->source);
+  }
+  for (const Emitter& emitter : scene.emitters) {
+    if (emitter.mesh) note(*emitter.mesh);
+    if (const auto* shape = std::get_if<MeshShape>(&emitter.shape.kind)) note(shape->source);
+  }
+  return segments < 20;
+}
+
 bool is_quick(const Scene& scene) {
   const Layout layout(scene);
   double most_steps = 0;
@@ -56,6 +74,7 @@ void exercise(Simulation& simulation) {
 }
 
 void exercise(Scene scene) {
+  if (!has_small_meshes(scene)) return;
   load_meshes(scene);
   estimate_peak(scene);
   if (!is_quick(scene)) return;

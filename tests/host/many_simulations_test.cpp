@@ -29,6 +29,20 @@ TEST_P(ManySimulations, AThousandComeAndGoWithNoLeak) {
   }
 }
 
+TEST_P(ManySimulations, ALongRunKeepsItsMemoryFlatAndEndsWhereAJumpDoes) {
+  const Scene scene = parse_scene("emitter = [{ name = 'a', rate = 100, lifetime = 0.1 }, { parent.emitter = 'a' }]");
+  Simulation simulation(scene, options());
+  const FrameTarget target{simulation.own_frame_memory()};
+  const auto bytes_after = [&](int steps) {
+    for (int step = 0; step < steps; ++step) simulation.advance_to(simulation.time_after(1), target);
+    simulation.wait();
+    return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd);
+  };
+  const double before = bytes_after(1000);
+  EXPECT_LT(bytes_after(50000) - before, 16e3);
+  EXPECT_EQ(simulation.hash(), run(scene, simulation.time()).hash());
+}
+
 TEST_P(ManySimulations, TwoAtOnceDoNotDisturbEachOther) {
   const Scene fountain = load_scene("fountain", {"emitter.spray.rate=20000"});
   Simulation first = start(kBusyScene);
