@@ -12,6 +12,7 @@ namespace spindrift {
 namespace {
 
 constexpr double kLongLife = 1e7;  // stands in for inf
+constexpr double kLatestTick = 0x1p36 * kernels::kTicksPerStep;
 
 /// How one emitter's particles follow from the births of its root.
 struct Offspring {
@@ -89,6 +90,8 @@ Peak estimate_peak(const Scene& scene) {
   for (const Emitter& emitter : scene.emitters) families.push_back(offspring_of(scene, emitter));
   Peak peak;
   for (const double time : likely_peaks(scene, families, ticks_per_second)) {
+    // Past the end of the clock all births fall on one tick, and counting them would never end.
+    if (time * ticks_per_second > kLatestTick) continue;
     double alive = 0;
     for (const Offspring& offspring : families) alive += alive_at(offspring, time, ticks_per_second);
     if (alive > peak.alive * 1.001) peak = {alive, time};

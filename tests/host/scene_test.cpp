@@ -156,6 +156,12 @@ TEST(Scene, TheReferencePageIsCurrent) {
       << "run: build/spindrift info --reference > docs/reference.md";
 }
 
+TEST(Scene, ARateWithAKeyPastTheEndOfTheClockHasItsPeakBeforeThat) {
+  const Peak peak = estimate_peak(parse_scene("emitter = [{ rate.keys = [[0, 100], [1e12, 300]] }]"));
+  EXPECT_NEAR(peak.alive, 100, 2);
+  EXPECT_LT(peak.time, 10);
+}
+
 TEST(SceneNames, AreTheSameHoweverTheirAccentsWereTyped) {
   const Scene scene =
       parse_scene("emitter = [{ name = 'fume\u0301e' }]\nforce = [{ type = 'drag', emitters = ['fum\u00e9e'] }]",
