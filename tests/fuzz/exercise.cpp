@@ -38,7 +38,7 @@ bool is_quick(const Scene& scene) {
     const double steps = 5 + scene.emitters[index].prewarm * scene.simulation.steps_per_second;
     most_steps = std::max(most_steps, steps * std::max(layout.emitters[index].substeps, 1));
   }
-  return most_steps < 100 && layout.chunks < 100 && layout.state_bytes() < 3'000'000;
+  return most_steps < 100 && layout.chunks < 30 && layout.state_bytes() < 3'000'000;
 }
 
 }  // namespace
