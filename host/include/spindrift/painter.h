@@ -8,7 +8,7 @@
 
 namespace spindrift {
 
-/// What another renderer has drawn, as four floats for each pixel, with the bottom row first.
+/// What another renderer has drawn: four floats for each pixel, aligned to 16 bytes, with the bottom row first.
 struct Underlay {
   const glm::vec4* light = nullptr;           // premultiplied; the scene's clear colour, if null
   const glm::vec4* mesh_distances = nullptr;  // along the line of sight, of four samples
