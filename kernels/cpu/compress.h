@@ -10,8 +10,12 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 #define SPINDRIFT_AVX2 gnu::target("avx2,fma,bmi,bmi2,popcnt")
-#define SPINDRIFT_AVX512 \
-  gnu::target("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw,prefer-vector-width=512")
+#ifdef __clang__
+#define SPINDRIFT_WIDEST "evex512"
+#else
+#define SPINDRIFT_WIDEST "prefer-vector-width=512"
+#endif
+#define SPINDRIFT_AVX512 gnu::target("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw," SPINDRIFT_WIDEST)
 #endif
 
 namespace spindrift::kernels::cpu {
