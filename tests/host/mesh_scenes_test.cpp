@@ -46,7 +46,7 @@ TEST(MeshKeys, AMistakeNamesItsKey) {
   EXPECT_THAT(error_of("mesh = [{ primitive = 'cube', snow.wetness = 0.6 }]"), HasSubstr("snow.wetness: must be from"));
   EXPECT_THAT(error_of("mesh = [{ primitive = 'quad', flipbook.columns = 2 }]"), HasSubstr("set fps instead"));
   EXPECT_THAT(error_of("emitter = [{ mesh = 'cub' }]"), HasSubstr("did you mean \"cube\"?"));
-  EXPECT_THAT(error_of("emitter = [{ lit = true }]"), HasSubstr("lit: needs mesh"));
+  EXPECT_THAT(error_of("emitter = [{ mesh = 'cube', soft = 1 }]"), HasSubstr("soft: is for sprites"));
 }
 
 TEST(MeshKeys, OnlyADeformedMeshTakesMemory) {
