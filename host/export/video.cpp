@@ -24,16 +24,19 @@ std::string extension_of(const fs::path& file) { return lower_case(file.extensio
 
 Words format_options(const std::string& extension, bool transparent) {
   // A palette for each frame, since one for all of them would keep every frame in memory.
-  if (extension == ".gif") return {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer", "-f", "gif"};
+  if (extension == ".gif")
+    return {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer", "-f", "gif"};
 
   Words words{"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-vf"};
-  const std::string to_yuv = fmt::format("scale=out_color_matrix=bt709,format={}", transparent ? "yuva420p" : "yuv420p");
+  const std::string to_yuv =
+      fmt::format("scale=out_color_matrix=bt709,format={}", transparent ? "yuva420p" : "yuv420p");
   if (extension == ".webm") {
-    words.insert(words.end(), {to_yuv, "-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-row-mt", "1", "-cpu-used", "4", "-f", "webm"});
+    words.insert(words.end(), {to_yuv, "-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-row-mt", "1", "-cpu-used",
+                               "4", "-f", "webm"});
   } else {
     // Players take H.264 only with even sides.
-    words.insert(words.end(), {"pad=ceil(iw/2)*2:ceil(ih/2)*2," + to_yuv, "-c:v", "libx264", "-crf", "17", "-preset", "fast",
-                               "-movflags", "+faststart", "-f", "mp4"});
+    words.insert(words.end(), {"pad=ceil(iw/2)*2:ceil(ih/2)*2," + to_yuv, "-c:v", "libx264", "-crf", "17", "-preset",
+                               "fast", "-movflags", "+faststart", "-f", "mp4"});
   }
   return words;
 }
@@ -43,8 +46,21 @@ Words format_options(const std::string& extension, bool transparent) {
 class Video::Encoder {
  public:
   Encoder(const fs::path& file, glm::ivec2 size, double fps, bool transparent) : name_(file), output_(file) {
-    Words words{"ffmpeg", "-nostdin", "-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba", "-video_size",
-                fmt::format("{}x{}", size.x, size.y), "-framerate", fmt::format("{}", fps), "-i", "pipe:0"};
+    Words words{"ffmpeg",
+                "-nostdin",
+                "-loglevel",
+                "error",
+                "-y",
+                "-f",
+                "rawvideo",
+                "-pixel_format",
+                "rgba",
+                "-video_size",
+                fmt::format("{}x{}", size.x, size.y),
+                "-framerate",
+                fmt::format("{}", fps),
+                "-i",
+                "pipe:0"};
     std::ranges::copy(format_options(extension_of(file), transparent), std::back_inserter(words));
     words.push_back("file:" + output_.path_in_use().string());  // or a name might be read as an option or a protocol
     start(words);
@@ -95,8 +111,9 @@ class Video::Encoder {
     socket_ = ends[1];
     if (error == 0) return;
     close(socket_);
-    throw std::runtime_error(fmt::format("{}: a video needs ffmpeg, which cannot be run: {}; install it, or render to frame-####.png",
-                                         name_.string(), std::strerror(error)));
+    throw std::runtime_error(
+        fmt::format("{}: a video needs ffmpeg, which cannot be run: {}; install it, or render to frame-####.png",
+                    name_.string(), std::strerror(error)));
   }
 
   int wait_for_exit() {
@@ -110,7 +127,8 @@ class Video::Encoder {
   [[noreturn]] void fail() const {
     std::array<char, 512> line{};
     std::fseek(complaints_.get(), 0, SEEK_SET);
-    const std::string_view reason = std::fgets(line.data(), line.size(), complaints_.get()) != nullptr ? line.data() : "it gave no reason";
+    const std::string_view reason =
+        std::fgets(line.data(), line.size(), complaints_.get()) != nullptr ? line.data() : "it gave no reason";
     throw std::runtime_error(fmt::format("{}: ffmpeg failed: {}", name_.string(), reason.substr(0, reason.find('\n'))));
   }
 
@@ -129,7 +147,8 @@ bool Video::has_extension(const fs::path& file) {
 bool Video::can_be_transparent(const fs::path& file) { return extension_of(file) == ".webm"; }
 
 Video::Video(const fs::path& file, glm::ivec2 size, double fps, bool transparent) {
-  if (!has_extension(file)) throw InputError(fmt::format("{}: the name must end in .mp4, .webm or .gif", file.string()));
+  if (!has_extension(file))
+    throw InputError(fmt::format("{}: the name must end in .mp4, .webm or .gif", file.string()));
   encoder_ = std::make_unique<Encoder>(file, size, fps, transparent && can_be_transparent(file));
 }
 Video::~Video() = default;
