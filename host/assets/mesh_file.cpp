@@ -159,8 +159,10 @@ class MeshFile {
       if (face.mNumIndices == 3) piece.triangles.push_back(glm::make_vec3(face.mIndices));
     }
     if (piece.triangles.empty()) return piece;
+    weld(piece);  // first, since Assimp gives most formats a vertex for each corner
+    const size_t welded = piece.vertices.size();
     add_missing_normals(piece, format_ == MeshFormat::gltf ? kFlatCosine : kCreaseCosine);
-    weld(piece);
+    if (piece.vertices.size() > welded) weld(piece);  // creases split some
     return piece;
   }
 

@@ -23,6 +23,13 @@ vec3 smoothed(vec3 face, std::span<const vec3> faces, vec3 mean, float crease_co
   return kernels::direction_of(sum);
 }
 
+/// Faces that are all within half the crease angle of their mean have no crease between them. Most points are so.
+bool is_plainly_smooth(std::span<const vec3> faces, vec3 mean, float crease_cosine) {
+  const float half_cosine = std::sqrt(std::max(1 + crease_cosine, 0.0F) / 2) + 1e-3F;
+  return mean != vec3(0) &&
+         std::ranges::all_of(faces, [&](vec3 face) { return glm::dot(face, mean) >= half_cosine * glm::length(face); });
+}
+
 }  // namespace
 
 CornersByPosition::CornersByPosition(const Geometry& geometry)
@@ -64,6 +71,7 @@ void add_missing_normals(Geometry& geometry, float crease_cosine) {
   CornersByPosition corners(geometry);
   std::vector<vec3> faces;
   for (size_t point = 0; point < missing.size(); ++point) {
+    if (corners.at(point).empty()) continue;
     faces.clear();
     for (const uint32_t corner : corners.at(point)) {
       const auto edge = [&](uint32_t onward) {
@@ -72,11 +80,12 @@ void add_missing_normals(Geometry& geometry, float crease_cosine) {
       faces.push_back(kernels::angle_weighted_normal(edge(1), edge(2)));
     }
     const vec3 mean = kernels::direction_of(std::accumulate(faces.begin(), faces.end(), vec3(0)));
+    const bool is_smooth = is_plainly_smooth(faces, mean, crease_cosine);
     for (size_t face = 0; face < faces.size(); ++face) {
       const uint32_t corner = corners.at(point)[face];
       uint32_t& vertex = geometry.triangles[corner / 3][static_cast<int>(corner % 3)];
       if (!missing[vertex]) continue;
-      const vec3 normal = smoothed(faces[face], faces, mean, crease_cosine);
+      const vec3 normal = is_smooth ? mean : smoothed(faces[face], faces, mean, crease_cosine);
       if (vertices[vertex].normal != vec3(0) && vertices[vertex].normal != normal) {
         vertices.push_back(vertices[vertex]);
         vertex = vertices.size() - 1;
