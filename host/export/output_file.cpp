@@ -1,10 +1,10 @@
 #include "host/export/output_file.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <random>
 #include <utility>
 
 #include "host/scene/keys.h"
@@ -18,7 +18,9 @@ OutputFile::OutputFile(const fs::path& file) : name_(file), target_(file) {
   const fs::file_status status = fs::status(file, missing);
   if (fs::is_regular_file(status)) target_ = fs::canonical(file);  // through a link, and not over it
   if (fs::is_regular_file(status) || !fs::exists(status)) {
-    aside_ = target_.parent_path() / fmt::format(".spindrift-{}-{}.part", getpid(), gettid());
+    // Machines that share a folder do not share process numbers.
+    std::random_device random;
+    aside_ = target_.parent_path() / fmt::format(".spindrift-{:08x}{:08x}.part", random(), random());
   }
   stream_ = std::fopen(aside_.empty() ? file.c_str() : aside_.c_str(), "wb");
   if (stream_ == nullptr) fail();
