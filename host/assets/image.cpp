@@ -102,7 +102,7 @@ Image decode_exr(std::string_view bytes, std::string_view name, ImageContent con
 }  // namespace
 
 Image decode_image(std::string_view bytes, std::string_view name, ImageContent content) {
-  if (bytes.size() >= 4 && Imf::isImfMagic(bytes.data())) return decode_exr(bytes, name, content);
+  if (bytes.size() >= 4 && Imf::isImfMagic(&bytes.front())) return decode_exr(bytes, name, content);
   const auto refuse = [&](std::string_view why) { return InputError(fmt::format("{}: {}", name, why)); };
   const auto* start = reinterpret_cast<const stbi_uc*>(bytes.data());
   const auto size = static_cast<int>(bytes.size());

@@ -1,5 +1,7 @@
 #include "spindrift/painter.h"
 
+#include <fmt/format.h>
+
 #include "host/drawing/film.h"
 #include "host/drawing/rasteriser.h"
 #include "host/drawing/sifter.h"
@@ -19,13 +21,14 @@ struct Painter::Work {
       : parts(simulation),
         rasterises(sprites == Sprites::rasterised),
         shop{*parts.device, parts.stages, [this](size_t bytes) { parts.require_free(bytes); }},
+        picture_shop{*parts.device, parts.stages, [this](size_t bytes) { require_room_for_picture(bytes); }},
         looks(parts.scene, cache),
         sifter(shop, parts.layout, looks),
-        rasteriser(shop, (looks.traits & kernels::kSphere) != 0),
-        film(shop, parts.scene.render),
+        rasteriser(picture_shop, (looks.traits & kernels::kSphere) != 0),
+        film(picture_shop, parts.scene.render),
         levels(shop.upload(looks.atlas.levels)),
         materials(shop.upload(looks.materials)),
-        uploads{shop.room<Float4>(), shop.room<Float4>()} {
+        uploads{picture_shop.room<Float4>(), picture_shop.room<Float4>()} {
     if (!rasterises) return;
     const Image& image = looks.atlas.image;
     shop.require_free(image.pixels.size() * sizeof(Float4));
@@ -34,6 +37,14 @@ struct Painter::Work {
   }
 
   int64_t pixels() const { return int64_t{lens.size.x} * lens.size.y; }
+
+  void require_room_for_picture(size_t bytes) const {
+    const size_t free = shop.device.free_bytes();
+    if (bytes <= free) return;
+    throw InputError(
+        fmt::format("a picture of {} by {} needs another {:.2f} GB of memory, and {} has {:.2f} GB free; lower --size",
+                    lens.size.x, lens.size.y, bytes / 1e9, shop.device.description(), free / 1e9));
+  }
 
   /// Steps an emitter and adds its dots in one pass. Meshes, which hide dots, are not drawn until after the step.
   bool launch_with_dots(int chunks, const Particles::CommonKernel& plain) const {
@@ -68,6 +79,7 @@ struct Painter::Work {
   Simulation::Parts& parts;
   bool rasterises;
   Workshop shop;
+  Workshop picture_shop;  // for what grows with the pixels, and not with the particles
   Materials looks;
   Sifter sifter;
   Rasteriser rasteriser;
@@ -86,7 +98,7 @@ Painter::~Painter() = default;
 
 void Painter::begin(double time, const View& view, glm::ivec2 size) {
   if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > Image::kMaxSide) {
-    throw InputError("each side of a picture must be from 1 to the limit of " + std::to_string(Image::kMaxSide));
+    throw InputError(fmt::format("each side of a picture must be from 1 to the limit of {}", Image::kMaxSide));
   }
   Work& work = *work_;
   const DrawGroup& sprites = work.parts.layout.frame.sprites;

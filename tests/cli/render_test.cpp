@@ -75,6 +75,8 @@ TEST_F(Render, RefusesWhatItCannotWrite) {
   EXPECT_THAT(err(), HasSubstr("needs --frames"));
   EXPECT_EQ(render("--frames 0:99 -o missing/a-##.png"), 1);
   EXPECT_THAT(err(), HasSubstr("its folder does not exist"));
+  EXPECT_EQ(shell("ulimit -v 2000000; spindrift render fountain --device cpu --time 1 --size 16384x16384 -o a.png"), 2);
+  EXPECT_THAT(err(), HasSubstr("a picture of 16384 by 16384 needs"));
   EXPECT_THAT(files.names(), IsEmpty());
 }
 
