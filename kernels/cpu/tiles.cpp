@@ -86,7 +86,9 @@ class TileBlender {
         return shader.behind_meshes(fragment, quad.sharpness, corner + row * width + column);
       });
       own_planes().store(place, layers);
-      if (layers.closed() && (open_[row] ^= 1U << column) == 0) --open_rows_;
+      if (!layers.closed()) continue;
+      open_[row] ^= 1U << column;
+      if (open_[row] == 0) --open_rows_;
     }
   }
 
