@@ -61,9 +61,11 @@ TEST_F(Render, AVideoThatFailsLeavesTheOldOneWhole) {
   EXPECT_THAT(err(), HasSubstr("a video needs ffmpeg"));
   EXPECT_EQ(shell("ulimit -f 1; spindrift render fountain --count 50k --size 640x360 --frames 50:59 -o old.mp4"), 1);
   EXPECT_THAT(err(), HasSubstr("old.mp4: ffmpeg failed"));
-  EXPECT_EQ(shell("timeout --preserve-status -s INT 1 spindrift render fountain --count 1k --size 64x64 --frames "
-                  "0:9999999 -o old.mp4"),
-            130);
+  EXPECT_EQ(
+      shell(
+          "timeout --foreground --preserve-status -s INT 1 spindrift render fountain --count 1k --size 64x64 --frames "
+          "0:9999999 -o old.mp4"),
+      130);
   EXPECT_EQ(files.read("old.mp4"), "mine");
   EXPECT_THAT(files.names(), ElementsAre("old.mp4"));
 }
