@@ -103,6 +103,13 @@ bool Checkpoint::fits(const SavedState& state) const {
   if (state.step < 0 || state.step > Particles::kMaxSteps || state.emitters.size() != by_name_.size()) return false;
   const auto are_as_many = [](const auto& saved, const auto& own) { return saved.size() == own.second.size(); };
   if (!std::ranges::equal(state.landings, particles_.program_.landings, are_as_many)) return false;
+  uint64_t flakes_left = Timetable::kEndless;
+  for (const std::vector<uint64_t>& counts : state.landings) {
+    for (const uint64_t count : counts) {
+      if (count > flakes_left) return false;
+      flakes_left -= count;
+    }
+  }
   for (size_t entry = 0; entry < by_name_.size(); ++entry) {
     const SavedEmitter::Totals& totals = state.emitters[entry].totals;
     if (std::max({totals.children_born, totals.dropped, totals.events_past_limit}) > Timetable::kEndless) return false;

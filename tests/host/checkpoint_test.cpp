@@ -170,6 +170,22 @@ TEST_P(Checkpoints, WithAParticleThatTheSceneCannotHaveAreRefused) {
   EXPECT_THAT(refusal_of(files.read("state")), HasSubstr("altered"));
 }
 
+TEST_P(Checkpoints, WithTotalsThatNoSceneCanReachAreRefused) {
+  Simulation simulation = start(R"(
+    mesh = [{ primitive = "plane", snow = { detail = 9, settle.emitters = ["flakes"] } }]
+    emitter = [{ name = "flakes", rate = 10 }])");
+  const auto refusal_after = [&](const std::function<void(SavedState&)>& change) {
+    simulation.save_state(files / "state");
+    SavedState state = read_state_file(files / "state", 1 << 20);
+    change(state);
+    write_state_file(files / "state", state);
+    return input_error_of([&] { simulation.load_state(files / "state"); });
+  };
+  EXPECT_EQ(refusal_after([](SavedState& state) { state.landings.at(0).at(0) = 7; }), "no error");
+  EXPECT_THAT(refusal_after([](SavedState& state) { state.landings.at(0).at(0) = ~0ULL; }), HasSubstr("altered"));
+  EXPECT_THAT(refusal_after([](SavedState& state) { state.emitters[0].totals.dropped = ~0ULL; }), HasSubstr("altered"));
+}
+
 TEST_P(Checkpoints, ThatAreNewerOrAreNoCheckpointsAreRefused) {
   std::string newer = stored;
   newer[8] = 3;
