@@ -150,7 +150,7 @@ MeshFormat screen_mesh_file(const std::filesystem::path& file) {
                                                   {".stl", MeshFormat::stl},  {".gltf", MeshFormat::gltf},
                                                   {".glb", MeshFormat::gltf}, {".fbx", MeshFormat::fbx}};
   const std::string bytes = read_file(file, kMaxMeshBytes);
-  const auto format = formats.find(lower_case(file.extension().string()));
+  const auto format = formats.find(extension_of(file));
   if (format == formats.end()) throw refuse("a mesh file must end in .obj, .ply, .stl, .gltf, .glb or .fbx");
   if (bytes.empty()) throw refuse("the file is empty");
   Fault fault;

@@ -42,11 +42,11 @@ std::vector<fs::path> files_of(const MeshSource& source) {
   if (!source.file) return {};
   std::vector<fs::path> files{*source.file};
   const fs::path folder = fs::absolute(*source.file).parent_path();
-  const std::string format = lower_case(source.file->extension().string());
+  const std::string format = extension_of(*source.file);
   if (format == ".obj" || format == ".gltf") {
     std::error_code unreadable;
     for (const fs::path& beside : fs::directory_iterator(folder, unreadable)) {
-      if (lower_case(beside.extension().string()) == (format == ".obj" ? ".mtl" : ".bin")) files.push_back(beside);
+      if (extension_of(beside) == (format == ".obj" ? ".mtl" : ".bin")) files.push_back(beside);
     }
   }
   if (!source.geometry) return files;

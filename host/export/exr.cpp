@@ -10,7 +10,7 @@
 
 namespace spindrift {
 
-bool is_exr(const std::filesystem::path& file) { return lower_case(file.extension().string()) == ".exr"; }
+bool is_exr(const std::filesystem::path& file) { return extension_of(file) == ".exr"; }
 
 void save_exr(const Image& image, const std::filesystem::path& file) {
   std::vector<Imf::Rgba> halves(image.pixels.size());

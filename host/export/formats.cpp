@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 using Writer = void (*)(Simulation&, const fs::path&);
 
 Writer pick(const fs::path& file, const std::map<std::string, Writer>& writers) {
-  const auto found = writers.find(lower_case(file.extension().string()));
+  const auto found = writers.find(extension_of(file));
   if (found != writers.end()) return found->second;
   std::vector<std::string> extensions;
   extensions.reserve(writers.size());
@@ -41,7 +41,7 @@ void save_particles(Simulation& simulation, const fs::path& file) { particle_wri
 void check_mesh_format(const fs::path& file) { mesh_writer(file); }
 void save_meshes(Simulation& simulation, const fs::path& file) { mesh_writer(file)(simulation, file); }
 
-bool holds_animation(const fs::path& file) { return lower_case(file.extension().string()) == ".usda"; }
+bool holds_animation(const fs::path& file) { return extension_of(file) == ".usda"; }
 
 bool is_mirrored(const Mesh& mesh, double seconds) { return pose_of(mesh, seconds).placement.handedness() < 0; }
 

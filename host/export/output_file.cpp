@@ -48,7 +48,7 @@ void OutputFile::fail() const {
 }
 
 void require_extension(const fs::path& file, std::string_view extension) {
-  if (lower_case(file.extension().string()) == extension) return;
+  if (extension_of(file) == extension) return;
   throw InputError(fmt::format("{}: the name must end in {}", file.string(), extension));
 }
 

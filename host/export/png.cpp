@@ -38,7 +38,7 @@ bool encode(const Picture& picture, std::string& bytes) {
 
 }  // namespace
 
-bool is_png(const std::filesystem::path& file) { return lower_case(file.extension().string()) == ".png"; }
+bool is_png(const std::filesystem::path& file) { return extension_of(file) == ".png"; }
 
 void save_png(const Picture& picture, const std::filesystem::path& file) {
   std::string bytes;

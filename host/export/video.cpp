@@ -20,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
-
 Words format_options(const std::string& extension, bool transparent) {
   // A palette for each frame, since one for all of them would keep every frame in memory.
   if (extension == ".gif")

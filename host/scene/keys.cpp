@@ -74,6 +74,8 @@ std::string composed(const std::string& text) {
   return result ? reinterpret_cast<const char*>(result.get()) : text;
 }
 
+std::string extension_of(const std::filesystem::path& file) { return lower_case(file.extension().string()); }
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;

@@ -28,6 +28,8 @@ InputError key_error(const Scene& scene, const KeyPath& path, std::string_view p
 std::string suggest(std::string_view word, std::span<const std::string> known);
 
 std::string lower_case(std::string_view text);
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& file);
 /// In Unicode's composed form, so that a name is the same however its accents were typed.
 std::string composed(const std::string& text);
 
