@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "host/assets/input_file.h"
 #include "host/assets/mesh_materials.h"
 #include "host/assets/mesh_mending.h"
 #include "host/assets/topology.h"
@@ -75,7 +76,10 @@ std::vector<Instance> instances_in(const aiScene& scene) {
 
 class MeshFile {
  public:
-  explicit MeshFile(const std::filesystem::path& file) : file_(file), format_(screen_mesh_file(file)) {}
+  MeshFile(const std::filesystem::path& file, std::string bytes) : file_(file), format_(screen_mesh_file(file, bytes)) {
+    if (auto mended = mended_mesh(file, format_, std::move(bytes)))
+      importer_.SetIOHandler(new MendedFiles(file, std::move(*mended)));  // it owns that
+  }
 
   Geometry read() {
     const aiScene& scene = parse();
@@ -118,15 +122,9 @@ class MeshFile {
     return *scene;
   }
 
-  const aiScene* import() {
-    if (auto bytes = mended_mesh(file_, format_))
-      importer_.SetIOHandler(new MendedFiles(file_, std::move(*bytes)));  // it owns that
-    return importer_.ReadFile(file_.string(), 0);
-  }
-
   const aiScene& parse() {
     importer_.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene& scene = accepted(import());
+    const aiScene& scene = accepted(importer_.ReadFile(file_.string(), 0));
     // Assimp's own validation refuses point clouds, and its triangulation trusts the indices.
     bool has_faces = false;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
@@ -201,6 +199,10 @@ class MeshFile {
 
 }  // namespace
 
-Geometry load_geometry(const std::filesystem::path& file) { return MeshFile(file).read(); }
+Geometry load_geometry(const std::filesystem::path& file) {
+  constexpr size_t kMaxMeshBytes = size_t{2} << 30;
+  MeshFile mesh(file, read_file(file, kMaxMeshBytes));
+  return mesh.read();
+}
 
 }  // namespace spindrift

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "host/assets/input_file.h"
 #include "host/scene/keys.h"
 
 namespace spindrift {
@@ -92,10 +91,10 @@ class ObjMender {
 
 }  // namespace
 
-std::optional<std::string> mended_mesh(const std::filesystem::path& file, MeshFormat format) {
-  if (format == MeshFormat::ply) return mended_ply(read_file(file, kMaxMeshBytes));
-  if (format == MeshFormat::stl) return mended_stl(read_file(file, kMaxMeshBytes));
-  if (format == MeshFormat::obj) return ObjMender(file, read_file(file, kMaxMeshBytes)).text();
+std::optional<std::string> mended_mesh(const std::filesystem::path& file, MeshFormat format, std::string bytes) {
+  if (format == MeshFormat::ply) return mended_ply(std::move(bytes));
+  if (format == MeshFormat::stl) return mended_stl(bytes);
+  if (format == MeshFormat::obj) return ObjMender(file, bytes).text();
   return std::nullopt;
 }
 

@@ -6,6 +6,6 @@
 namespace spindrift {
 
 /// The bytes to read in place of a screened file's, if any. Throws InputError for a vertex that cannot be made out.
-std::optional<std::string> mended_mesh(const std::filesystem::path& file, MeshFormat format);
+std::optional<std::string> mended_mesh(const std::filesystem::path& file, MeshFormat format, std::string bytes);
 
 }  // namespace spindrift

@@ -8,7 +8,6 @@
 #include <map>
 #include <sstream>
 
-#include "host/assets/input_file.h"
 #include "host/scene/keys.h"
 
 namespace spindrift {
@@ -144,12 +143,11 @@ std::string_view take_word(std::string_view& line) {
   return word;
 }
 
-MeshFormat screen_mesh_file(const std::filesystem::path& file) {
+MeshFormat screen_mesh_file(const std::filesystem::path& file, std::string_view bytes) {
   const auto refuse = [&](std::string_view why) { return InputError(fmt::format("{}: {}", file.string(), why)); };
   const std::map<std::string, MeshFormat> formats{{".obj", MeshFormat::obj},  {".ply", MeshFormat::ply},
                                                   {".stl", MeshFormat::stl},  {".gltf", MeshFormat::gltf},
                                                   {".glb", MeshFormat::gltf}, {".fbx", MeshFormat::fbx}};
-  const std::string bytes = read_file(file, kMaxMeshBytes);
   const auto format = formats.find(extension_of(file));
   if (format == formats.end()) throw refuse("a mesh file must end in .obj, .ply, .stl, .gltf, .glb or .fbx");
   if (bytes.empty()) throw refuse("the file is empty");
