@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # so that the library can go into a plug-in
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -47,9 +48,11 @@ add_library(spindrift_settings INTERFACE)
 target_include_directories(spindrift_settings INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(spindrift_settings INTERFACE SPINDRIFT_HAS_CUDA=$<BOOL:${SPINDRIFT_HAS_CUDA}>)
 target_compile_options(spindrift_settings INTERFACE
-  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow $<$<BOOL:${SPINDRIFT_WERROR}>:-Werror>>
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -Wall -Wextra -Wshadow $<$<BOOL:${SPINDRIFT_WERROR}>:-Werror>>
   # CMake 3.25 ignores CMAKE_CUDA_STANDARD 20. Warning 20012 is glm's defaulted constructors.
-  $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 -lineinfo --expt-relaxed-constexpr -Werror=all-warnings -diag-suppress=20012>)
+  $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 -lineinfo --expt-relaxed-constexpr -diag-suppress=20012
+    # Device code that calls a host function loses its stores, so that is an error for every user.
+    $<IF:$<BOOL:${SPINDRIFT_WERROR}>,-Werror=all-warnings,-Werror=cross-execution-space-call>>)
 target_link_libraries(spindrift_settings INTERFACE glm::glm OpenMP::OpenMP_CXX)
 
 # The same bits on every device: nothing is fused unless the source says so.

@@ -4,9 +4,8 @@ file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
 
 add_library(spindrift_kernels STATIC ${cpu_sources} ${launches})
 target_link_libraries(spindrift_kernels PUBLIC spindrift_settings spindrift_exact)
-# g++ vectorises a loop over lanes only if every struct in it dissolves into scalars, which glm's unions and
-# the default limits prevent. And a test of a scene's setting is to be made once, outside the loop.
-target_compile_definitions(spindrift_kernels PRIVATE GLM_FORCE_XYZW_ONLY)
+# g++ vectorises a loop over lanes only if every struct in it dissolves into scalars, which the default limits
+# prevent. And a test of a scene's setting is to be made once, outside the loop.
 target_compile_options(spindrift_kernels PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:
   --param=sra-max-propagations=100000 --param=sra-max-scalarization-size-Ospeed=256 --param=max-unswitch-insns=1000
   -fschedule-insns -fsched-pressure -fno-tree-loop-distribute-patterns>)
