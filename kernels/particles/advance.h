@@ -53,8 +53,10 @@ struct Advance {
   SPINDRIFT_PORTABLE void operator()(Lanes /*lanes*/, int item) const {
     const int index = first_chunk + item;
     const ChunkHeader header = rings.headers[index];
-    Lanes::ask_for(rings.chunks[index], 0, header.used);
-    rings.template advance<Lanes, Uses>(index, header, rings.emitters[header.emitter], nullptr);
+    const Emitter& emitter = rings.emitters[header.emitter];
+    // Grains are written to their slots behind the header's back, so any slot may hold one.
+    Lanes::ask_for(rings.chunks[index], 0, Uses == Features::family && emitter.has_contacts ? kChunkSize : header.used);
+    rings.template advance<Lanes, Uses>(index, header, emitter, nullptr);
   }
 };
 

@@ -255,5 +255,15 @@ TEST_P(Contacts, PastALimitAreRefused) {
   EXPECT_THAT(error_of("contacts.radius = 0"), HasSubstr("contacts.radius"));
 }
 
+TEST_P(Contacts, AStreamOfGrainsIsShownAsItIsBorn) {
+  Simulation simulation =
+      start("emitter = [{ rate = 5000, lifetime = 10, shape.type = 'box', contacts.radius = 0.001 }]");
+  for (const auto& [time, born] : {std::pair(0.2, 1001), {0.21, 1051}, {0.4, 2001}}) {
+    simulation.advance_to(time);
+    EXPECT_EQ(simulation.census().total.alive, born) << time;
+    EXPECT_EQ(std::ssize(simulation.read_particles()), born) << time;
+  }
+}
+
 }  // namespace
 }  // namespace spindrift::tests
