@@ -5,7 +5,7 @@ namespace spindrift::viewer {
 MeshCanvas::MeshCanvas()
     : program_(make_program({"whole_picture.glsl", "resolve.glsl"})), no_vertices_(make_vertex_array()) {}
 
-void MeshCanvas::begin(glm::ivec2 size) {
+void MeshCanvas::begin(glm::ivec2 size, bool has_perspective) {
   if (size != size_) {
     constexpr int kSamples = 4;
     light_ = make_texture(GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA16F, size, kSamples);
@@ -17,9 +17,9 @@ void MeshCanvas::begin(glm::ivec2 size) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
   glDepthMask(GL_TRUE);
   glClearColor(0, 0, 0, 0);
-  glClearDepth(0);  // depth is reversed
+  glClearDepth(has_perspective ? 0 : 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  glDepthFunc(GL_GEQUAL);
+  glDepthFunc(has_perspective ? GL_GEQUAL : GL_LEQUAL);
   glEnable(GL_DEPTH_TEST);
 }
 

@@ -10,8 +10,8 @@ class MeshCanvas {
  public:
   MeshCanvas();
 
-  /// Makes this the target of drawing, and clears it.
-  void begin(glm::ivec2 size);
+  /// Makes this the target of drawing, and clears it. View::projection says which way depth runs.
+  void begin(glm::ivec2 size, bool has_perspective);
   /// Lays what was drawn over `picture`, which becomes the target, and binds the depths for shaders/distances.glsl.
   void finish(GLuint picture) const;
 

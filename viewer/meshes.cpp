@@ -77,9 +77,22 @@ Meshes::Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, con
   }
 }
 
+float Meshes::reach_at(double time) const {
+  float reach = 0;
+  for (size_t index = 0; index < meshes_.size(); ++index) {
+    const Mesh& mesh = scene_.meshes[index];
+    const glm::mat4 to_world = look_of(mesh, time, scene_.simulation.seed).to_world;
+    float farthest = glm::length(vec3(to_world[3]));
+    for (int axis = 0; axis < 3; ++axis) farthest += glm::length(to_world[axis]) * meshes_[index].extent[axis];
+    if (mesh.snow) farthest += 3 * value_at(mesh.snow->depth, time);  // its swelling, and a drift
+    reach = std::max({reach, farthest, mesh.black_hole ? glm::length(value_at(mesh.black_hole->position, time)) : 0});
+  }
+  return reach;
+}
+
 std::vector<Meshes::Call> Meshes::calls_at(double time, const View& view) const {
   std::vector<Call> calls;
-  const auto depth_of = [&](vec3 point) { return glm::dot(point - view.eye, view.forward()); };
+  const auto depth_of = [&](vec3 point) { return glm::dot(point - view.origin(), view.forward()); };
   for (size_t index = 0; index < meshes_.size(); ++index) {
     const MeshLook look = look_of(scene_.meshes[index], time, scene_.simulation.seed);
     for (const Model::Part& part : meshes_[index].parts) {
@@ -103,7 +116,7 @@ std::vector<Meshes::Call> Meshes::calls_at(double time, const View& view) const 
 
 void Meshes::draw(double time, const View& view, glm::ivec2 size, GLuint picture) {
   std::vector<Call> calls = calls_at(time, view);
-  canvas_.begin(size);
+  canvas_.begin(size, view.ortho_height <= 0);
   glBindBufferBase(GL_UNIFORM_BUFFER, 1, block_);
   for (const Call& call : calls) {
     if (call.part->has_solid_pixels)

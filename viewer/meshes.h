@@ -13,6 +13,8 @@ class Meshes {
   /// `frames` is the buffer that the simulation writes.
   Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify, const FileCache& cache);
 
+  /// No vertex of the scene's meshes is farther than this from the world's origin.
+  float reach_at(double time) const;
   /// Over the framebuffer `picture`.
   void draw(double time, const View& view, glm::ivec2 size, GLuint picture);
 

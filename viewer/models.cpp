@@ -55,6 +55,8 @@ Model make_model(const MeshSource& source, const std::vector<Surface>& surfaces,
                  MeshResources& resources) {
   Model model{resources.make_vertex_array_of(*source.geometry), {}};
   for (const Surface& surface : surfaces) model.parts.push_back(make_part(*source.geometry, surface, paint, resources));
+  for (const Vertex& vertex : source.geometry->vertices)
+    model.extent = glm::max(model.extent, glm::abs(vertex.position));
   return model;
 }
 

@@ -26,6 +26,7 @@ struct Model {
 
   GlObject vertex_array;
   std::vector<Part> parts;
+  vec3 extent{0};  // from its own origin, along each axis
 };
 
 /// `frames` is the buffer that the simulation writes.

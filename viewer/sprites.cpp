@@ -46,7 +46,9 @@ void Sprites::draw(const SpriteList& list) {
     glDepthFunc(GL_LEQUAL);
     glEnable(GL_DEPTH_TEST);
   }
-  constexpr int64_t kPieceBytes = int64_t{1} << 27;  // the least that OpenGL allows in one binding
+  // Within the least that OpenGL allows in one binding, and aligned as it may ask.
+  constexpr int64_t kPieceBytes =
+      (int64_t{1} << 27) / (256 * SpriteList::kSpriteBytes) * 256 * SpriteList::kSpriteBytes;
   for (int64_t done = 0; done < std::ssize(list.sprites); done += kPieceBytes) {
     const int64_t bytes = std::min(kPieceBytes, std::ssize(list.sprites) - done);
     const auto count = static_cast<int>(bytes / SpriteList::kSpriteBytes);

@@ -19,7 +19,7 @@ int traits_of(const Emitter& emitter, const Sheet& sheet) {
   const bool blends_frames = sheet.columns * sheet.rows > 1 && emitter.flipbook->blend;
   return (blends_frames ? kernels::kTwoFrames : 0) | (blends_frames && !sheet.motion.empty() ? kernels::kMotion : 0) |
          (is_opaque ? kernels::kCutOut : 0) | (is_lit ? kernels::kLit : 0) |
-         (is_lit && is_opaque ? kernels::kSphere : 0);
+         (is_lit && is_opaque ? kernels::kSphere : 0) | (emitter.align != Align::camera ? kernels::kLeans : 0);
 }
 
 float brightest_texel(const Sheet& sheet) {
@@ -78,6 +78,7 @@ Materials::Materials(const Scene& scene, const FileCache& cache)
     const float own_brightest = glm::compMax(vec3(peak) * packed->brightest_texels[place] + color_add);
     const glm::vec4 mean = sheet.columns * sheet.rows == 1 && !is_lit ? sheet.levels.back().pixels[0] : glm::vec4(-1);
     postures.push_back({.align = static_cast<kernels::Posture::Align>(emitter.align),
+                        .meets_meshes = scene.draws_meshes(),
                         .aspect = sheet.aspect,
                         .stretch = emitter.stretch,
                         .brightest = is_lit ? kernels::kInfinity : own_brightest * peak.a,
@@ -99,14 +100,13 @@ kernels::Lens lens_of(const View& view, glm::ivec2 size) {
   const glm::mat3 axes = glm::transpose(glm::mat3(view.world_to_eye()));
   const glm::mat4 projection = view.projection(static_cast<float>(size.x) / static_cast<float>(size.y));
   const bool is_flat = view.ortho_height > 0;
-  return {.eye = view.eye,
+  return {.origin = view.origin(),
           .right = axes[0],
           .up = axes[1],
           .forward = -axes[2],
           .focal = projection[1][1] * static_cast<float>(size.y) / 2,
           .perspective = is_flat ? 0.0F : 1.0F,
-          .nearest = is_flat ? 0 : projection[3][2],
-          .farthest = is_flat ? projection[3][2] / projection[2][2] : 1e30F,
+          .nearest = view.nearest(),
           .size = size};
 }
 

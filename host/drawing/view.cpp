@@ -56,25 +56,43 @@ void add_particles(Scene scene, Bounds& bounds) {
   }
 }
 
+glm::dvec3 line_of_sight(const View& view) {
+  if (view.eye == view.target) return {0, 0, -1};
+  return glm::normalize(glm::dvec3(view.target) - glm::dvec3(view.eye));
+}
+
 float half_height_at_unit_distance(float fov) { return std::tan(glm::radians(fov) / 2); }
 
 }  // namespace
 
-vec3 View::forward() const { return eye == target ? vec3(0, 0, -1) : vec3(glm::normalize(glm::dvec3(target - eye))); }
+vec3 View::forward() const { return line_of_sight(*this); }
+
+vec3 View::origin() const {
+  if (ortho_height <= 0) return eye;
+  const glm::dvec3 sight = line_of_sight(*this);
+  return glm::dvec3(target) - sight * glm::dot(glm::dvec3(target), sight);
+}
+
+float View::nearest() const {
+  if (ortho_height > 0) return static_cast<float>(glm::dot(glm::dvec3(eye), line_of_sight(*this)));
+  return std::max(glm::distance(eye, target), 1e-6F) * 1e-3F;
+}
 
 glm::mat4 View::world_to_eye() const {
   const bool vertical = std::abs(forward().y) > 0.99999F;
-  return glm::translate(glm::lookAt(vec3(0), forward(), vertical ? vec3(0, 0, forward().y) : vec3(0, 1, 0)), -eye);
+  return glm::translate(glm::lookAt(vec3(0), forward(), vertical ? vec3(0, 0, forward().y) : vec3(0, 1, 0)), -origin());
 }
 
-glm::mat4 View::projection(float aspect) const {
-  const float distance = std::max(glm::distance(eye, target), 1e-6F);
+glm::mat4 View::projection(float aspect, float reach) const {
   if (ortho_height > 0) {
-    const vec2 half = vec2(aspect, 1) * ortho_height / 2.0F;
-    return glm::orthoRH_ZO(-half.x, half.x, -half.y, half.y, 1000 * std::max(distance, ortho_height), 0.0F);
+    constexpr float kDepthInMetre = 0x1p-40F;
+    return {{2 / (ortho_height * aspect), 0, 0, 0},
+            {0, 2 / ortho_height, 0, 0},
+            {0, 0, -kDepthInMetre, 0},
+            {0, 0, -std::max(nearest(), -reach) * kDepthInMetre, 1}};
   }
   const float focal = 1 / half_height_at_unit_distance(fov);
-  return {{focal / aspect, 0, 0, 0}, {0, focal, 0, 0}, {0, 0, 0, -1}, {0, 0, distance * 1e-3F, 0}};
+  return {{focal / aspect, 0, 0, 0}, {0, focal, 0, 0}, {0, 0, 0, -1}, {0, 0, nearest(), 0}};
 }
 
 SceneCamera::SceneCamera(const Scene& scene) : camera_(scene.camera) {

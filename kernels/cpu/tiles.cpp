@@ -71,7 +71,13 @@ class TileBlender {
       }
     };
     // The commonest have loops of their own.
-    quad.traits == 0 ? shade(0) : quad.traits == kTwoFrames ? shade(kTwoFrames) : shade(quad.traits);
+    if (quad.traits == 0) {
+      shade(0);
+    } else if (quad.traits == kTwoFrames) {
+      shade(kTwoFrames);
+    } else {
+      shade(quad.traits);
+    }
 
     const Cutoff cutoff = job_.cutoff;
     const int width = job_.grid.size.x;
@@ -83,7 +89,8 @@ class TileBlender {
       auto layers = own_planes().template load<Spheres>(place);
       layers.add(quad.distance, cutoff, [&] {
         const Fragment fragment{pieces_[index], Spheres ? distances_[index][0] : quad.distance};
-        return shader.behind_meshes(fragment, quad.sharpness, corner + row * width + column);
+        return shader.behind_meshes(fragment, quad, box_.first.x + column, box_.first.y + row,
+                                    corner + row * width + column);
       });
       own_planes().store(place, layers);
       if (!layers.closed()) continue;

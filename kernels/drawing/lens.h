@@ -11,6 +11,7 @@ struct Posture {
   enum class Align : uint8_t { camera, velocity, axis };
 
   Align align;
+  bool meets_meshes;  // which may hide one end of a sprite and not the other
   float aspect;
   float stretch;
   float brightest;  // the most light that one pixel of one sprite can have
@@ -29,53 +30,129 @@ struct Sighting {
 };
 
 struct Lens {
-  vec3 eye;
+  vec3 origin;  // of distances
   vec3 right;
   vec3 up;
   vec3 forward;
   float focal;        // pixels in a metre, at a distance of 1 if there is perspective
   float perspective;  // 1 or 0
   float nearest;
-  float farthest;
   glm::ivec2 size;
 
-  SPINDRIFT_PORTABLE Sighting project(vec3 position) const {
-    const vec3 offset = position - eye;
-    const float distance = dot(offset, forward);
-    const bool in_range = (distance >= nearest) & (distance <= farthest);
-    const float scale = in_range ? focal / mul_add(perspective, distance, 1 - perspective) : 0;
-    return {vec2(dot(offset, right), dot(offset, up)) * scale + vec2(size) * 0.5F, distance, scale};
-  }
+  SPINDRIFT_PORTABLE Sighting project(vec3 position) const { return project_seen(seen_from_eye(position - origin)); }
 
-  /// How far on the screen a small step in the world takes that spot.
-  SPINDRIFT_PORTABLE vec2 on_screen(vec3 step, const Sighting& spot) const {
-    const float recession = perspective * dot(step, forward) / focal;
-    return (vec2(dot(step, right), dot(step, up)) - (spot.centre - vec2(size) * 0.5F) * recession) * spot.scale;
-  }
-
-  /// A sprite that cannot be seen gets a width of 0.
-  SPINDRIFT_PORTABLE Sprite place(const DrawRecord& record, vec3 axis, const Posture& posture) const {
+  /// A sprite that faces the camera. One that cannot be seen gets a width of 0.
+  SPINDRIFT_PORTABLE Sprite place(const DrawRecord& record, const Posture& posture) const {
     const Sighting spot = project(record.position);
-    const uint32_t size_bits = record.size_angle >> 16;
-    const float width = (size_bits == 0 ? 0 : std::bit_cast<float>((size_bits << 13) + (95U << 23))) * spot.scale;
-    float height = width * posture.aspect;
-    vec2 top(0, 1);
-    if (posture.align != Posture::Align::camera) {
-      const vec2 along = on_screen(axis, spot);
-      const float reach = lesser(sqrtf(along.x * along.x + along.y * along.y), 1e18F);
-      top = choose(reach > 1e-6F, along / reach, top);
-      height =
-          posture.align == Posture::Align::velocity ? height + posture.stretch * reach : height * reach / spot.scale;
-    }
-    const vec2 turn = on_circle(static_cast<float>(static_cast<int32_t>(record.size_angle & 0xFFFFU)) * 0x1p-16F);
-    // Only an upright square adds up to its exact area, and one this small shows no turn.
-    top = choose(greater(width, height) < 1.5F, vec2(0, 1), top * turn.x + vec2(-top.y, top.x) * turn.y);
+    const float width = size_of(record) * spot.scale;
+    const vec2 turn = turn_of(record);
+    return finish(record, {spot.centre, {width, width * posture.aspect}, spot.distance, 0, 0, 0, 0, 0},
+                  {-turn.y, turn.x});
+  }
 
-    const vec2 pixels(lesser(width, 1e6F), clamped(height, 0.0F, 1e6F));
-    const Outline outline{spot.centre, top, (vec2(greater(pixels.x, 1.0F), greater(pixels.y, 1.0F)) + 1.0F) * 0.5F};
-    const bool seen = outline.meets({0, 0}, size) & (width > 0) & (height > 0);
+  /// A sprite that follows a velocity or an axis. It is a strip in space, whose width faces the camera. Its far end is
+  /// in front of the eye if any of it is, so it is laid out from there, up to the near plane or the picture's edge.
+  SPINDRIFT_PORTABLE Sprite place(const DrawRecord& record, vec3 axis, const Posture& posture) const {
+    const vec3 middle = seen_from_eye(record.position - origin);
+    const vec3 upward = length_of(record, middle, seen_from_eye(axis), posture);
+    const float end_in_front = upward.z < 0 ? 1.0F : -1.0F;  // the top or the bottom
+    const vec3 nearing = upward * end_in_front;
+    const vec3 far_end = mul_add(nearing, -0.5F, middle);
+    const Heading heading = heading_of(middle, nearing);
+
+    const float edge = (fabsf(heading.way.x) * size.x + fabsf(heading.way.y) * size.y) / 2 + 2;
+    const auto past_edge = [&](vec3 point) {
+      return focal * (point.x * heading.way.x + point.y * heading.way.y) - edge * shrinkage_at(point.z);
+    };
+    const auto share_before = [](float at_far_end, float at_near_end) {
+      return saturate(at_near_end > 0 ? at_far_end / lesser(at_far_end - at_near_end, -kTiny) : 1);
+    };
+    const float shown = lesser(share_before(nearest - far_end.z, nearest - (far_end.z + nearing.z)),
+                               share_before(past_edge(far_end), past_edge(far_end + nearing)));
+
+    const Sighting start = project_seen(far_end);
+    const float span = nearing.z * shown;
+    const float near_scale = focal / shrinkage_at(greater(far_end.z + span, nearest));
+    const float height = heading.length * shown * start.scale * near_scale / focal;
+    const float widest = size_of(record) * near_scale;
+    const float narrowest = size_of(record) * start.scale;
+    // A lean that moves nothing by half a pixel is not worth shading.
+    const float pixels = greater(widest, height);
+    const bool shows_lean = (pixels * (near_scale - start.scale) > 0.5F * near_scale) | (shown < 1) |
+                            (posture.meets_meshes & (span * near_scale < -0.5F));
+    const bool leans = shows_lean & (pixels >= kSmallestTurned);
+    return finish(record,
+                  {start.centre + heading.way * (height / 2),
+                   {leans ? widest : (widest + narrowest) / 2, height},
+                   mul_add(nearing.z, (shown - 1) / 2, middle.z),
+                   0,
+                   0,
+                   0,
+                   span * end_in_front,
+                   leans ? shown * end_in_front : 0},
+                  heading.way * end_in_front);
+  }
+
+ private:
+  /// Only an upright square adds up to its exact area, and one smaller than this shows no turn. In pixels.
+  static constexpr float kSmallestTurned = 1.5F;
+
+  /// The way that a line runs on the screen, which is the same all along it.
+  struct Heading {
+    vec2 way;
+    float length;  // of a step along it, times the shrinkage at both ends of that, over the focal length
+  };
+
+  SPINDRIFT_PORTABLE static float size_of(const DrawRecord& record) {
+    const uint32_t bits = record.size_angle >> 16;
+    return bits == 0 ? 0 : std::bit_cast<float>((bits << 13) + (95U << 23));
+  }
+  SPINDRIFT_PORTABLE static vec2 turn_of(const DrawRecord& record) {
+    return on_circle(static_cast<float>(static_cast<int32_t>(record.size_angle & 0xFFFFU)) * 0x1p-16F);
+  }
+
+  SPINDRIFT_PORTABLE vec3 seen_from_eye(vec3 way) const { return {dot(way, right), dot(way, up), dot(way, forward)}; }
+  SPINDRIFT_PORTABLE float shrinkage_at(float distance) const {
+    return mul_add(perspective, distance, 1 - perspective);
+  }
+
+  SPINDRIFT_PORTABLE Sighting project_seen(vec3 point) const {
+    const bool in_range = (point.z >= nearest) & (point.z <= 1e30F);
+    const float scale = in_range ? focal / shrinkage_at(point.z) : 0;
+    return {vec2(point.x, point.y) * scale + vec2(size) * 0.5F, point.z, scale};
+  }
+
+  SPINDRIFT_PORTABLE Heading heading_of(vec3 point, vec3 step) const {
+    const vec2 way = vec2(step.x, step.y) * shrinkage_at(point.z) - vec2(point.x, point.y) * (perspective * step.z);
+    const float length = lesser(sqrtf(way.x * way.x + way.y * way.y), 1e18F);
+    return {choose(length > 1e-15F, way / length, vec2(0, 1)), length};
+  }
+
+  /// From a sprite's bottom to its top, as the eye sees it.
+  SPINDRIFT_PORTABLE vec3 length_of(const DrawRecord& record, vec3 middle, vec3 axis, const Posture& posture) const {
+    const float own_length = size_of(record) * posture.aspect;
+    // One that flies at the eye keeps its own length across the screen, and so does not vanish.
+    const vec3 stretched = mul_add(axis, posture.stretch, vec3(heading_of(middle, axis).way * own_length, 0));
+    const vec3 unturned = choose(posture.align == Posture::Align::velocity, stretched, axis * own_length);
+
+    // Its angle turns only the part that is off the line of sight. Beside the eye that line has no bounded slope.
+    const float pivot = greater(greater(middle.z, fabsf(unturned.z) / 2), kTiny);
+    const vec2 off = vec2(unturned.x, unturned.y) - vec2(middle.x, middle.y) * (perspective * unturned.z / pivot);
+    const vec2 turn = turn_of(record);
+    return unturned + vec3(off * (turn.x - 1) + vec2(-off.y, off.x) * turn.y, 0);
+  }
+
+  /// Adds the direction of its top, and what the record says of its look.
+  SPINDRIFT_PORTABLE Sprite finish(const DrawRecord& record, const Sprite& placed, vec2 top) const {
+    const vec2 pixels(lesser(placed.pixels.x, 1e6F), clamped(placed.pixels.y, 0.0F, 1e6F));
+    top = choose(greater(pixels.x, pixels.y) < kSmallestTurned, vec2(0, 1), top);
+    const Outline outline{placed.centre, top, (vec2(greater(pixels.x, 1.0F), greater(pixels.y, 1.0F)) + 1.0F) * 0.5F};
+    const bool seen = outline.meets({0, 0}, size) & (placed.pixels.x > 0) & (placed.pixels.y > 0);
     const uint32_t top_bits = (rounded_bits(top.x, 32767) & 0xFFFFU) | rounded_bits(top.y, 32767) << 16;
-    return {spot.centre, {seen ? pixels.x : 0, pixels.y}, spot.distance, top_bits, record.color, record.cells};
+    return {placed.centre,   {seen ? pixels.x : 0, pixels.y},
+            placed.distance, top_bits,
+            record.color,    record.cells,
+            placed.lean,     placed.shown};
   }
 };
 

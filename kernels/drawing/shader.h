@@ -19,7 +19,7 @@ using uint = uint32_t;
 #include "kernels/drawing/sheet_types.glsl"
 #include "kernels/drawing/sprite_types.glsl"
 
-static_assert(sizeof(Sheet) == 32 && sizeof(Sprite) == 32 && sizeof(Material) == 80 && sizeof(Lighting) == 64);
+static_assert(sizeof(Sheet) == 32 && sizeof(Sprite) == 40 && sizeof(Material) == 80 && sizeof(Lighting) == 64);
 
 /// An image that a device can filter.
 struct Texture {
@@ -85,17 +85,20 @@ struct Shader {
     return make_quad(sprite, materials[sprite.cells >> 21], kAllTraits);
   }
 
-  /// `pixel` is counted by rows.
-  SPINDRIFT_PORTABLE Fragment behind_meshes(Fragment fragment, float sharpness, int pixel) {
-    if (mesh_distances != nullptr)
-      fragment.light = fragment.light * unhidden_share(mesh_distances[pixel], fragment.distance, sharpness);
-    return fragment;
+  /// `pixel` is (`x`, `y`), counted by rows.
+  SPINDRIFT_PORTABLE Fragment behind_meshes(Fragment fragment, const Quad& quad, int x, int y, int pixel) {
+    if (mesh_distances == nullptr) return fragment;
+    const float lean = (quad.traits & kLeans) != 0 ? lean_at(quad, middle_of(x, y))[0] : 0;
+    return {fragment.light * unhidden_share(mesh_distances[pixel], fragment.distance + lean, quad.sharpness),
+            fragment.distance};
   }
 
   SPINDRIFT_PORTABLE Fragment fragment_at(const Quad& quad, int traits, int x, int y, int pixel) {
-    const Float4 middle = four(vec2(x, y) + 0.5F, vec2(x, y) + 0.5F);
-    return behind_meshes({shade(quad, traits, middle), distance_at(quad, traits, middle)[0]}, quad.sharpness, pixel);
+    const Float4 middle = middle_of(x, y);
+    return behind_meshes({shade(quad, traits, middle), distance_at(quad, traits, middle)[0]}, quad, x, y, pixel);
   }
+
+  SPINDRIFT_PORTABLE static Float4 middle_of(int x, int y) { return four(vec2(x, y) + 0.5F, vec2(x, y) + 0.5F); }
 };
 
 }  // namespace spindrift::kernels

@@ -19,6 +19,24 @@ FOR_PIXELS Four offset_of(BORROWED(Quad) quad, BORROWED(Four) pixel) {
   return mul_add(xxxx(gap), four(across, across), yyyy(gap) * four(upward, upward));
 }
 
+// A sprite that leans is a trapezium. This is how far up it a pixel is on the screen, from 0 to 1.
+FOR_PIXELS Four rise_at(BORROWED(Quad) quad, BORROWED(Four) offset) {
+  return saturate(yyyy(offset) * quad.inverse_extent.y + four(0.5F));
+}
+
+// Its width there, as a share of the greatest.
+FOR_PIXELS Four width_at(BORROWED(Quad) quad, BORROWED(Four) rise) {
+  return rise * (quad.taper[1] - quad.taper[0]) + four(quad.taper[0]);
+}
+
+// How far up that is in space, where perspective has not shortened the far half.
+FOR_PIXELS Four along_at(BORROWED(Quad) quad, BORROWED(Four) rise) { return rise * quad.taper[1] / width_at(quad, rise); }
+
+// How much farther than its middle it is at a pixel.
+FOR_PIXELS Four lean_at(BORROWED(Quad) quad, BORROWED(Four) pixel) {
+  return (along_at(quad, rise_at(quad, offset_of(quad, pixel))) - four(0.5F)) * quad.taper[2];
+}
+
 // Of a sphere over its outline, in radii. `point` is in widths and heights from the centre.
 FOR_PIXELS Four height_at(BORROWED(Four) point) {
   Four squares = point * point * 4.0F;
@@ -48,6 +66,9 @@ FOR_PIXELS Four paint(BORROWED(Quad) quad, int traits, BORROWED(Four) point) {
   return mul_add(wwww(texel), quad.glow, light);
 }
 
+// In metres.
+SPINDRIFT_PORTABLE float pixel_size_at(float distance) { return lighting.pixel_size.x + lighting.pixel_size.y * distance; }
+
 SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) material, int allowed_traits) {
   int frame = int(sprite.cells >> 8 & 0xFFFU);
   int next_frame = frame + 1 - ((sprite.cells >> 20 & 1U) != 0U ? material.frames_played : 0);
@@ -64,11 +85,20 @@ SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) ma
   quad.up = up_of(sprite);
   quad.extent = extent_of(sprite);
   quad.inverse_extent = 1.0F / quad.extent;
-  quad.detail = detail_for(material.sheet, quad.extent);
+  quad.taper = four(1.0F, 1.0F, sprite.lean, sprite.shown);
+  vec2 image_size = quad.extent;
+  bool leans = (allowed_traits & kLeans) != 0 && sprite.shown != 0.0F;
+  if (leans) {
+    float bottom = greater(pixel_size_at(sprite.distance - sprite.lean / 2.0F), 1e-30F);
+    float top = greater(pixel_size_at(sprite.distance + sprite.lean / 2.0F), 1e-30F);
+    quad.taper = four(lesser(top / bottom, 1.0F), lesser(bottom / top, 1.0F), sprite.lean, sprite.shown);
+    image_size *= vec2((quad.taper[0] + quad.taper[1]) / 2.0F, 1.0F / greater(sprite.shown, -sprite.shown));
+  }
+  quad.detail = detail_for(material.sheet, image_size);
   quad.distance = sprite.distance;
   quad.blend = float(sprite.cells & 0xFFU) / 256.0F;
   quad.sharpness = material.sharpness;
-  quad.traits = material.traits & (quad.blend > 0.0F ? kAllTraits : ~(kTwoFrames | kMotion));
+  quad.traits = material.traits & (quad.blend > 0.0F ? kAllTraits : ~(kTwoFrames | kMotion)) & (leans ? kAllTraits : ~kLeans);
   if ((allowed_traits & kFlat) != 0 && quad.extent.x + quad.extent.y == 2.0F) {
     quad.tint = paint(quad, quad.traits, four(0.0F));
     quad.traits = kFlat;
@@ -76,20 +106,38 @@ SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) ma
   return quad;
 }
 
+// In widths and heights of the whole sprite, from its centre.
+FOR_PIXELS Four point_at(BORROWED(Quad) quad, int traits, BORROWED(Four) offset) {
+  if ((traits & kLeans) == 0) return offset * four(quad.inverse_extent, quad.inverse_extent);
+  Four rise = rise_at(quad, offset);
+  float shown = greater(quad.taper[3], -quad.taper[3]);
+  Four across = xxxx(offset) / greater(width_at(quad, rise) * quad.extent.x, four(1.0F));
+  Four upward = along_at(quad, rise) * shown + four(quad.taper[3] > 0.0F ? -0.5F : 0.5F - shown);
+  return mul_add(across, four(1.0F, 0.0F, 1.0F, 0.0F), upward * four(0.0F, 1.0F, 0.0F, 1.0F));
+}
+
+// The share of a pixel that a sprite covers.
+FOR_PIXELS Four cover_at(BORROWED(Quad) quad, int traits, BORROWED(Four) offset) {
+  Four cover = saturate(mul_add(four(quad.extent, quad.extent), four(0.5F), four(0.5F)) - magnitudes(offset));
+  if ((traits & kLeans) == 0) return xxxx(cover) * yyyy(cover);
+  Four width = width_at(quad, rise_at(quad, offset)) * quad.extent.x;
+  Four across = saturate(greater(width, four(1.0F)) * 0.5F + four(0.5F) - xxxx(magnitudes(offset)));
+  return across * lesser(width, four(1.0F)) * yyyy(cover);
+}
+
 // The premultiplied light that a sprite puts on the pixel with that middle.
 FOR_PIXELS Four shade(BORROWED(Quad) quad, int traits, BORROWED(Four) pixel) {
   Four offset = offset_of(quad, pixel);
-  Four cover = saturate(mul_add(four(quad.extent, quad.extent), four(0.5F), four(0.5F)) - magnitudes(offset));
-  cover = xxxx(cover) * yyyy(cover);
+  Four cover = cover_at(quad, traits, offset);
   if ((traits & kFlat) != 0) return cover * quad.tint;
-  return paint(quad, traits, offset * four(quad.inverse_extent, quad.inverse_extent)) * cover;
+  return paint(quad, traits, point_at(quad, traits, offset)) * cover;
 }
 
 // Along the line of sight.
 FOR_PIXELS Four distance_at(BORROWED(Quad) quad, int traits, BORROWED(Four) pixel) {
   if ((traits & kSphere) == 0) return four(quad.distance);
-  float radius = quad.extent.x / 2.0F * (lighting.pixel_size.x + lighting.pixel_size.y * quad.distance);
-  return four(quad.distance) - height_at(offset_of(quad, pixel) * four(quad.inverse_extent, quad.inverse_extent)) * radius;
+  float radius = quad.extent.x / 2.0F * pixel_size_at(quad.distance);
+  return four(quad.distance) - height_at(point_at(quad, traits, offset_of(quad, pixel))) * radius;
 }
 
 // The share of a pixel that no mesh hides. Each of its four samples counts, so a mesh's edge stays smooth.

@@ -18,11 +18,8 @@ struct SpriteSource {
   SPINDRIFT_PORTABLE auto place(int batch, const Posture& posture, auto read) const {
     const Plane* planes = batches.planes_of(batch);
     const auto records = read(DrawRecord{}, planes);
-    if (posture.align == Posture::Align::camera) {
-      Posture facing = posture;
-      facing.align = Posture::Align::camera;  // as a constant
-      return map([view = lens, facing](const DrawRecord& record) { return view.place(record, {}, facing); }, records);
-    }
+    if (posture.align == Posture::Align::camera)
+      return map([view = lens, posture](const DrawRecord& record) { return view.place(record, posture); }, records);
     return map(
         [view = lens, posture](const DrawRecord& record, vec3 axis) { return view.place(record, axis, posture); },
         records, read(vec3{}, planes + Batches::kRecordPlanes));

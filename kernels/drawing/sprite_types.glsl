@@ -7,7 +7,8 @@ const int kCutOut = 4;
 const int kLit = 8;
 const int kSphere = 16;  // has a depth at each pixel
 const int kFlat = 32;    // covers a pixel at most, so it has one colour
-const int kAllTraits = 63;
+const int kLeans = 64;   // one end is nearer than the other, or is cut off
+const int kAllTraits = 127;
 
 // A sphere's pixel with more alpha than this hides other spheres by its own depth.
 const float kSolidAlpha = 0.998F;
@@ -20,6 +21,9 @@ struct Sprite {
   uint up;         // the direction of its top, in two signed 16-bit fractions
   uint color;      // these two as in a draw record
   uint cells;
+  // For one that leans, the members above are of the rectangle round the part in view, and of that part's middle.
+  float lean;   // how much farther its top is than its bottom
+  float shown;  // the share of its length in view: from the bottom, or if negative from the top; 0 unless it leans
 };
 
 // What an emitter's sprites share.
@@ -46,6 +50,7 @@ struct Quad {
   Float4 tint;
   Float4 glow;
   Float4 cells;
+  Float4 taper;  // the widths of its bottom and its top, as shares of the wider; then `lean` and `shown`
   Detail detail;
   vec2 centre;
   vec2 up;

@@ -7,9 +7,11 @@ out vec4 distances;
 void main() {
   mat4 lens = camera.projection;
   for (int index = 0; index < 4; ++index) {
+    float depth = texelFetch(depths, ivec2(gl_FragCoord.xy), index).r;
+    float drawn = (lens[3][2] - depth * lens[3][3]) / (lens[2][2] - depth * lens[2][3]);
+    bool is_clear = depth == lens[3][3];  // 0 with perspective, and 1 without
     // A little farther than it was drawn, so that a sprite that lies on a mesh shows.
-    float depth = texelFetch(depths, ivec2(gl_FragCoord.xy), index).r * (1.0 - 4e-7);
-    distances[index] = depth > 0.0 ? (lens[3][2] - depth * lens[3][3]) / (lens[2][2] - depth * lens[2][3]) : 2e30;
+    distances[index] = is_clear ? 2e30 : drawn + 4e-7 * abs(drawn) + camera.depth_error;
   }
 }
 #endif

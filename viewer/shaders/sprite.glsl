@@ -23,17 +23,24 @@ layout(binding = 4) uniform sampler2D mesh_distances;
 flat in Quad quad;
 out vec4 light;
 
+// From 0 to 1, in the order of distances of either sign, and nearly as fine as they are.
+float depth_of(float distance) {
+  uint bits = floatBitsToUint(distance + 0.0);
+  return uintBitsToFloat(0x10000000u + ((distance < 0.0 ? ~bits : bits | 0x80000000u) >> 3));
+}
+
 void main() {
   // Frames that do not blend come out the same, and a branch round a texture costs more than it saves.
   int traits = TRAITS & (quad.traits | kTwoFrames | kMotion);
   light = shade(quad, traits, gl_FragCoord.xyxy);
   float surface = distance_at(quad, traits, gl_FragCoord.xyxy).x;
 #ifdef BEHIND_MESHES
-  light *= unhidden_share(texelFetch(mesh_distances, ivec2(gl_FragCoord.xy), 0), surface, quad.sharpness);
+  float lean = (traits & kLeans) != 0 ? lean_at(quad, gl_FragCoord.xyxy).x : 0.0;
+  light *= unhidden_share(texelFetch(mesh_distances, ivec2(gl_FragCoord.xy), 0), surface + lean, quad.sharpness);
 #endif
 #ifdef SPHERES
   // What shows through has its centre's depth, which hides nothing that is drawn later.
-  gl_FragDepth = (light.a > kSolidAlpha ? surface : quad.distance) * exp2(-64.0);
+  gl_FragDepth = depth_of(light.a > kSolidAlpha ? surface : quad.distance);
 #endif
 }
 #endif

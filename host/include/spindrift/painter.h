@@ -24,7 +24,7 @@ struct SpriteTables {
 };
 
 struct SpriteList {
-  static constexpr size_t kSpriteBytes = 32;
+  static constexpr size_t kSpriteBytes = 40;
 
   std::span<const std::byte> sprites;  // on the device, from far to near
   std::span<const std::byte> lighting;

@@ -3,6 +3,8 @@
 
 #include <glm/glm.hpp>
 
+#include <limits>
+
 #include "spindrift/scene.h"
 
 namespace spindrift {
@@ -14,9 +16,17 @@ struct View {
   float ortho_height = 0;  // 0 for perspective
 
   vec3 forward() const;
+  /// Where distances are measured from: the eye, with perspective. Without, the point on the line of sight that is
+  /// nearest to the world's origin, so that the eye's own distance costs no precision.
+  vec3 origin() const;
+  /// The distance of the near plane from there.
+  float nearest() const;
+  /// Into a frame at `origin` that looks down -Z.
   glm::mat4 world_to_eye() const;
-  /// Depth is reversed, from 1 at the near plane to 0, and the perspective has no far plane.
-  glm::mat4 projection(float aspect) const;
+  /// Depth is fine where floats are. With perspective it falls from 1 at the near plane to 0 at infinity. Without, it
+  /// rises from 0 at the near plane, which is no further back than `reach`: how far from the world's origin anything
+  /// is.
+  glm::mat4 projection(float aspect, float reach = std::numeric_limits<float>::infinity()) const;
 };
 
 /// The scene's camera. What it leaves unset is fitted to the scene, once, so the view holds still.
