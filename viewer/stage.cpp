@@ -10,6 +10,7 @@ struct alignas(16) CameraBlock {
   glm::mat4 world_to_eye;
   glm::mat4 projection;
   glm::vec2 viewport;
+  float depth_error;
 };
 
 }  // namespace
@@ -28,20 +29,20 @@ Stage::Stage(Simulation& simulation, Painter& painter, bool draws_sprites, bool 
   if (draws_sprites) sprites_.emplace(simulation, painter.tables(), try_interop);
 }
 
-std::vector<SharedBuffer::Run> Stage::changes_at(double time) const {
+std::vector<SharedBuffer::Run> Stage::changes() const {
   const FrameLayout& layout = simulation_.frame_layout();
   const size_t sprite_bytes = layout.sprites.batches * layout.batch_bytes();
-  std::vector<SharedBuffer::Run> changes{{sprite_bytes, layout.record_bytes - sprite_bytes}};
+  std::vector<SharedBuffer::Run> runs{{sprite_bytes, layout.record_bytes - sprite_bytes}};
   for (const DeformedMesh& place : layout.meshes) {
-    if (last_time_ && !moves_between(simulation_.scene().meshes[place.mesh], *last_time_, time)) continue;
-    changes.push_back({place.first_byte, place.bytes()});
+    if (last_time_ && !simulation_.mesh_changed_since(place.mesh, *last_time_)) continue;
+    runs.push_back({place.first_byte, place.bytes()});
   }
-  return changes;
+  return runs;
 }
 
 void Stage::draw_meshes(double time, const View& view, glm::ivec2 size) {
-  frames_.fill(changes_at(time), [&](std::span<std::byte> memory) {
-    painter_.write_meshes({memory, view.eye, view.forward(), last_time_});
+  frames_.fill(changes(), [&](std::span<std::byte> memory) {
+    painter_.write_meshes({memory, view.origin(), view.forward(), last_time_});
   });
   last_time_ = time;
   meshes_->draw(time, view, size, canvas_.framebuffer());
@@ -49,7 +50,11 @@ void Stage::draw_meshes(double time, const View& view, glm::ivec2 size) {
 
 void Stage::draw(double time, const View& view, glm::ivec2 size) {
   const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-  const CameraBlock camera{view.world_to_eye(), view.projection(aspect), size};
+  // Mesh particles may be anywhere.
+  const float reach = 2 * (meshes_ ? meshes_->reach_at(time) : 0) + view.ortho_height;
+  const float room = simulation_.frame_layout().mesh_particles.empty() ? reach : std::max(reach, -view.nearest());
+  const CameraBlock camera{view.world_to_eye(), view.projection(aspect, room), size,
+                           view.ortho_height > 0 ? 4e-7F * room : 0};
   glNamedBufferSubData(camera_block_, 0, sizeof(camera), &camera);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, camera_block_);
   const glm::vec4 ground = to_linear(simulation_.scene().render.clear_color);

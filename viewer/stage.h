@@ -17,8 +17,8 @@ class Stage {
   void draw(double time, const View& view, glm::ivec2 size);
 
  private:
-  /// The parts of the frame at `time` that may differ from the last one.
-  std::vector<SharedBuffer::Run> changes_at(double time) const;
+  /// The parts of this frame that may differ from the last one.
+  std::vector<SharedBuffer::Run> changes() const;
   void draw_meshes(double time, const View& view, glm::ivec2 size);
 
   Simulation& simulation_;

@@ -17,7 +17,8 @@ void PlainDeformers::snow(vec3 direction, float level, float wetness, float dept
   for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
     vec3 position = model * glm::vec4(rest_positions[vertex], 1);
     const vec3 normal = glm::normalize(normal_matrix * rest_normals[vertex]);
-    if (glm::dot(normal, direction) >= threshold) position += (direction + normal) * (depth * level);
+    const float share = glm::smoothstep(threshold - wetness, threshold, glm::dot(normal, direction));
+    position += (direction + normal) * (depth * level * share);
     positions[vertex] = position;
   }
 }

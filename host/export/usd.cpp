@@ -104,7 +104,7 @@ class UsdWriter {
       add(prim, {"int[] faceVertexIndices", "", true}, triangles,
           [&](glm::uvec3 triangle) { return wound(triangle, mirrored); });
     }
-    if (last_time_ && !moves_between(mesh, *last_time_, simulation.time())) return;
+    if (last_time_ && !simulation.mesh_changed_since(prim, *last_time_)) return;
     const std::vector<Vertex> vertices = simulation.read_mesh(prim);
     Bounds bounds;
     for (const Vertex& vertex : vertices) bounds.add(vertex.position);

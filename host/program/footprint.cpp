@@ -8,6 +8,7 @@
 #include "host/program/layout.h"
 #include "host/program/trees.h"
 #include "host/scene/mesh_links.h"
+#include "host/simulation/drifts.h"
 #include "kernels/meshes/normals.h"
 #include "kernels/particles/chunk.h"
 #include "kernels/particles/paint.h"
@@ -23,9 +24,12 @@ size_t deformer_bytes(const Mesh& mesh) {
   size_t for_vertex = 3 * sizeof(vec3) + sizeof(kernels::Fan);
   size_t for_triangle = 3 * sizeof(kernels::Wedge);
   if (mesh.snow) for_vertex += sizeof(vec3) + sizeof(kernels::Fan);
-  if (mesh.is_sheltered()) for_vertex += sizeof(uint8_t) + sizeof(float);
-  if (mesh.collects_snow()) for_vertex += sizeof(float), for_triangle += 3 * sizeof(uint32_t) + sizeof(uint64_t);
-  return mesh.source.geometry->vertices.size() * for_vertex + mesh.source.geometry->triangles.size() * for_triangle;
+  if (mesh.is_sheltered()) for_vertex += sizeof(uint8_t) + 2 * sizeof(float);
+  if (has_snow_detail(mesh)) for_vertex += sizeof(vec3);
+  if (mesh.collects_snow()) for_triangle += 3 * sizeof(uint32_t) + sizeof(uint64_t);
+  const Geometry& geometry = *mesh.source.geometry;
+  return geometry.vertices.size() * for_vertex + geometry.triangles.size() * for_triangle +
+         (mesh.collects_snow() ? Drifts::bytes_for(geometry) : 0);
 }
 
 /// Without the textures of a painted shape, which are not yet decoded.

@@ -70,10 +70,6 @@ MeshLook look_of(const Mesh& mesh, double seconds, int64_t seed) {
           frames.blend};
 }
 
-bool moves_between(const Mesh& mesh, double seconds, double other_seconds) {
-  return pose_of(mesh, seconds) != pose_of(mesh, other_seconds);
-}
-
 Bounds bounds_of(const Mesh& mesh, double seconds) {
   const kernels::Placement placement = placement_at(mesh, seconds);
   Bounds bounds;

@@ -6,6 +6,7 @@
 
 #include "host/assets/refine.h"
 #include "host/scene/keys.h"
+#include "host/scene/mesh_links.h"
 
 namespace spindrift {
 namespace {
@@ -56,7 +57,7 @@ class MeshLoader {
 void add_snow_detail(Scene& scene, size_t index) {
   constexpr double kEdgesAcross = 128;
   Mesh& mesh = scene.meshes[index];
-  if (!mesh.is_sheltered() && !mesh.collects_snow() && !(mesh.snow && mesh.snow->detail)) return;
+  if (!has_snow_detail(mesh)) return;
   vec3 scale = mesh.scale.keys.empty() ? vec3(mesh.scale.value) : vec3(0);
   for (const auto& key : mesh.scale.keys) scale = glm::max(scale, glm::abs(vec3(key.value)));
   Bounds bounds;

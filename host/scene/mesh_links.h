@@ -28,5 +28,9 @@ bool is_painted(const Emitter& emitter);
 
 /// Whether a mesh keeps sheltered snow off what is under it. One that is only light does not.
 inline bool is_roof(const Mesh& mesh) { return mesh.blend != Blend::additive; }
+/// Whether a mesh's long edges are divided as it loads.
+inline bool has_snow_detail(const Mesh& mesh) {
+  return mesh.snow && (mesh.snow->shelter || mesh.snow->settle || mesh.snow->detail);
+}
 
 }  // namespace spindrift

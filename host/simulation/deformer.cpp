@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "host/assets/topology.h"
+#include "host/scene/mesh_links.h"
+#include "spindrift/animation.h"
 
 namespace spindrift {
 namespace {
@@ -58,7 +60,6 @@ Deformer::Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh, co
       rest_positions_(upload_planes(arena_, *mesh.source.geometry, &Vertex::position)),
       rest_normals_(upload_planes(arena_, *mesh.source.geometry, &Vertex::normal)),
       rest_facings_(allocate_planes()),
-      landings_(landings),
       finder_(arena_) {
   const Adjacency adjacency(*mesh.source.geometry);
   wedges_ = arena_.upload(adjacency.wedges).data;
@@ -67,13 +68,20 @@ Deformer::Deformer(kernels::Device& device, Stages& stages, const Mesh& mesh, co
   if (!mesh.snow) return;
   whole_fans_ = arena_.upload(adjacency.whole_fans).data;
   shared_normals_ = allocate_planes();
+  if (has_snow_detail(mesh)) spare_ = allocate_planes();
   if (mesh.is_sheltered()) {
+    swellings_ = arena_.allocate<float>(vertices_);
     open_rays_ = arena_.allocate<uint8_t>(vertices_);
     exposures_ = arena_.allocate<float>(vertices_);
   }
   if (landings != nullptr) {
-    wedge_triangles_ = arena_.upload(adjacency.wedge_triangles).data;
-    drifts_ = arena_.allocate<float>(vertices_);
+    drifts_.emplace(device, mesh,
+                    kernels::GatherLandings{.rest_positions = rest_positions_,
+                                            .whole_fans = whole_fans_,
+                                            .wedges = wedges_,
+                                            .wedge_triangles = arena_.upload(adjacency.wedge_triangles).data,
+                                            .landings = landings,
+                                            .flake_volume = mesh.snow->settle->volume});
   }
 }
 
@@ -85,21 +93,27 @@ VectorPlanes Deformer::allocate_planes() {
 void Deformer::write_positions(const MeshPose& pose, VectorPlanes positions, std::span<const kernels::Roof> roofs) {
   if (!mesh_.snow) return deform<false>(pose, positions);
   if (std::exchange(scale_of_shared_normals_, pose.placement.scale) != pose.placement.scale) {
-    stages_.run("share normals", [&] {
-      device_.for_each(vertices_,
-                       kernels::ShareNormals{rest_positions_, whole_fans_, wedges_, pose.placement, shared_normals_});
-    });
+    stages_.run("share normals", [&] { share_normals(pose.placement); });
   }
   if (exposures_ != nullptr) cast_shelter(pose, roofs);
-  if (drifts_ != nullptr) {
-    stages_.run("drifts", [&] {
-      device_.for_each(vertices_,
-                       kernels::MeasureDrifts{rest_positions_, whole_fans_, wedges_, wedge_triangles_, landings_,
-                                              pose.placement.scale, mesh_.snow->settle->volume, drifts_});
-    });
+  if (drifts_) {
+    stages_.run("drifts", [&] { drifts_->update(pose); });
     pose_of_reach_.reset();
   }
   deform<true>(pose, positions);
+}
+
+void Deformer::share_normals(const kernels::Placement& placement) {
+  device_.for_each(vertices_, kernels::ShareNormals{rest_positions_, whole_fans_, wedges_, placement, shared_normals_});
+  const float depth = largest_of(mesh_.snow->depth);
+  if (spare_.words == nullptr || depth == 0) return;
+  kernels::SmoothNormals smooth{edges_at(placement), depth, shared_normals_, spare_};
+  for (int sweep = 0; sweep < kernels::kSnowEdgeSweeps; ++sweep, std::swap(smooth.from, smooth.to))
+    device_.for_each(vertices_, smooth);
+}
+
+kernels::VertexEdges Deformer::edges_at(const kernels::Placement& placement) const {
+  return {rest_positions_, whole_fans_, wedges_, placement.scale};
 }
 
 void Deformer::cast_shelter(const MeshPose& pose, std::span<const kernels::Roof> roofs) {
@@ -114,13 +128,29 @@ void Deformer::cast_shelter(const MeshPose& pose, std::span<const kernels::Roof>
                                                        pose.snow.direction, roof, open_rays_});
     }
     device_.for_each(vertices_, kernels::MeasureExposure{open_rays_, exposures_});
+    kernels::TaperSwelling taper{edges_at(pose.placement),
+                                 shared_normals_,
+                                 pose.placement.rotation.turn_back(pose.snow.direction),
+                                 std::max(2 * largest_of(mesh_.snow->depth), kernels::kTiny),
+                                 exposures_,
+                                 spare_.words};
+    for (int sweep = 0; sweep < kernels::kSnowEdgeSweeps; ++sweep) {
+      device_.for_each(vertices_, taper);
+      taper.from = std::exchange(taper.to, taper.to == swellings_ ? spare_.words : swellings_);
+    }
   });
   pose_of_reach_.reset();
 }
 
 template <bool Snowed>
 kernels::PlacedMesh<Snowed> Deformer::placed(const MeshPose& pose) const {
-  return {rest_positions_, shared_normals_, pose.placement, pose.snow, exposures_, drifts_};
+  return {rest_positions_,
+          shared_normals_,
+          pose.placement,
+          pose.snow,
+          exposures_,
+          swellings_,
+          drifts_ ? drifts_->depths() : nullptr};
 }
 
 template <bool Snowed>
@@ -151,9 +181,11 @@ void Deformer::write_marks(const MeshPose& pose, VectorPlanes marks) {
   const float tear = mesh_.tears() ? *mesh_.black_hole->tear : 1;
   stages_.run("marks", [&] {
     if (mesh_.snow) {
-      device_.for_each(vertices_, kernels::MarkVertices<true>{placed<true>(pose), pose.hole, reach, tear, marks});
+      device_.for_each(vertices_,
+                       kernels::MarkVertices<true>{placed<true>(pose), pose.hole, reach, tear, rest_normals_, marks});
     } else {
-      device_.for_each(vertices_, kernels::MarkVertices<false>{placed<false>(pose), pose.hole, reach, tear, marks});
+      device_.for_each(vertices_,
+                       kernels::MarkVertices<false>{placed<false>(pose), pose.hole, reach, tear, rest_normals_, marks});
     }
   });
 }

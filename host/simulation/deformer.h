@@ -1,9 +1,11 @@
 #pragma once
 
 #include "host/program/mesh_pose.h"
+#include "host/simulation/drifts.h"
 #include "host/simulation/mesh_parts.h"
 #include "host/simulation/stages.h"
 #include "kernels/meshes/snow_cover.h"
+#include "kernels/meshes/snow_edges.h"
 
 namespace spindrift {
 
@@ -22,6 +24,8 @@ class Deformer {
 
  private:
   kernels::VectorPlanes allocate_planes();
+  void share_normals(const kernels::Placement& placement);
+  kernels::VertexEdges edges_at(const kernels::Placement& placement) const;
   void cast_shelter(const MeshPose& pose, std::span<const kernels::Roof> roofs);
   template <bool Snowed>
   kernels::PlacedMesh<Snowed> placed(const MeshPose& pose) const;
@@ -42,16 +46,16 @@ class Deformer {
 
   const kernels::Fan* whole_fans_ = nullptr;
   kernels::VectorPlanes shared_normals_;
+  kernels::VectorPlanes spare_;  // for sweeps
   std::optional<vec3> scale_of_shared_normals_;
 
   uint8_t* open_rays_ = nullptr;
   float* exposures_ = nullptr;
+  float* swellings_ = nullptr;
   std::vector<MeshPose> poses_of_shelter_;  // the mesh's, and then each roof's
   std::vector<MeshPose> earlier_poses_of_shelter_;
 
-  const uint64_t* landings_;
-  const uint32_t* wedge_triangles_ = nullptr;
-  float* drifts_ = nullptr;
+  std::optional<Drifts> drifts_;
 
   ReachFinder finder_;
   std::optional<MeshPose> pose_of_reach_;

@@ -32,10 +32,19 @@ std::span<const kernels::Roof> Meshes::roofs_at(double seconds) {
   return placed_roofs_;
 }
 
-bool Meshes::changes_between(const Mesh& mesh, double seconds, double other_seconds) const {
-  const auto moves = [&](const auto& roof) { return moves_between(scene_.meshes[roof.first], seconds, other_seconds); };
-  return moves_between(mesh, seconds, other_seconds) || (mesh.collects_snow() && seconds != other_seconds) ||
-         (mesh.is_sheltered() && std::ranges::any_of(roofs_, moves));
+bool Meshes::changes_between(size_t mesh, double seconds, double other_seconds) const {
+  const Mesh& keys = scene_.meshes.at(mesh);
+  // Neither follows from the time alone: the caller can edit flakes, and a handle keeps no record of where it was.
+  if (keys.collects_snow() || !scene_.handles.empty()) return true;
+  const auto before_and_after = [&](size_t index) {
+    return std::pair(pose_of(scene_.meshes[index], seconds), pose_of(scene_.meshes[index], other_seconds));
+  };
+  const auto is_moved = [&](const auto& roof) {
+    const auto [before, after] = before_and_after(roof.first);
+    return MeshPose{before.placement, {}, {}} != MeshPose{after.placement, {}, {}};
+  };
+  const auto [before, after] = before_and_after(mesh);
+  return before != after || (keys.is_sheltered() && std::ranges::any_of(roofs_, is_moved));
 }
 
 void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, VectorPlanes planes) {
@@ -47,8 +56,7 @@ void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds
 void Meshes::write_frame(double seconds, const FrameTarget& target) {
   for (const DeformedMesh& place : layout_.meshes) {
     const Mesh& mesh = scene_.meshes[place.mesh];
-    // A handle keeps no record of where it was.
-    if (target.holds_time && scene_.handles.empty() && !changes_between(mesh, *target.holds_time, seconds)) continue;
+    if (target.holds_time && !changes_between(place.mesh, *target.holds_time, seconds)) continue;
     Deformer& deformer = deformers_.at(place.mesh);
     auto* words = reinterpret_cast<float*>(&target.memory[place.first_byte]);
     write_vertices(deformer, mesh, seconds, {words, place.plane_floats});

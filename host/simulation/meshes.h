@@ -10,6 +10,8 @@ class Meshes {
  public:
   Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout, Program& program);
 
+  /// Conservative. Everything that keeps vertices from one frame to the next asks this.
+  bool changes_between(size_t mesh, double seconds, double other_seconds) const;
   void write_frame(double seconds, const FrameTarget& target);
 
   // These wait for the device.
@@ -19,7 +21,6 @@ class Meshes {
  private:
   /// Good until the next call.
   std::span<const kernels::Roof> roofs_at(double seconds);
-  bool changes_between(const Mesh& mesh, double seconds, double other_seconds) const;
   void write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, kernels::VectorPlanes planes);
 
   kernels::Device& device_;

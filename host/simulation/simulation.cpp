@@ -79,6 +79,10 @@ const Options& Simulation::options() const { return parts_->options; }
 std::string Simulation::device_name() const { return parts_->device->description(); }
 const FrameLayout& Simulation::frame_layout() const { return parts_->layout.frame; }
 
+bool Simulation::mesh_changed_since(size_t mesh, double seconds) const {
+  return parts_->meshes.changes_between(mesh, seconds, time());
+}
+
 double Simulation::time() const {
   parts_->catch_up();
   return parts_->time;

@@ -1,8 +1,10 @@
 #include "kernels/launches/reductions.h"
 #include "kernels/meshes/deform.h"
+#include "kernels/meshes/drifts.h"
 #include "kernels/meshes/normals.h"
 #include "kernels/meshes/shedding.h"
 #include "kernels/meshes/snow_cover.h"
+#include "kernels/meshes/snow_edges.h"
 
 namespace spindrift::kernels {
 
@@ -19,8 +21,14 @@ SPINDRIFT_FOR_EACH(MarkVertices<true>);
 SPINDRIFT_FOR_EACH(NoteTearing);
 SPINDRIFT_FOR_EACH(CastShelter);
 SPINDRIFT_FOR_EACH(MeasureExposure);
-SPINDRIFT_FOR_EACH(MeasureDrifts);
+SPINDRIFT_FOR_EACH(GatherLandings);
+SPINDRIFT_FOR_EACH(CoarsenDrifts);
+SPINDRIFT_FOR_EACH(RefineDrifts);
+SPINDRIFT_FOR_EACH(SlideDrifts);
+SPINDRIFT_FOR_EACH(ScatterDrifts);
 SPINDRIFT_FOR_EACH(ShareNormals);
+SPINDRIFT_FOR_EACH(SmoothNormals);
+SPINDRIFT_FOR_EACH(TaperSwelling);
 SPINDRIFT_FOR_EACH(RecordFacings);
 SPINDRIFT_FOR_EACH(FollowSurface);
 SPINDRIFT_SUM(HashVertices);

@@ -17,6 +17,7 @@ struct PlacedMesh {
   Placement placement;
   Snow snow;
   const float* exposures = nullptr;  // with shelter
+  const float* swellings = nullptr;  // the same, tapered towards its edges
   const float* drifts = nullptr;     // with settling
 
   SPINDRIFT_PORTABLE float exposure_at(int64_t vertex) const { return exposures != nullptr ? exposures[vertex] : 1; }
@@ -24,7 +25,8 @@ struct PlacedMesh {
   SPINDRIFT_PORTABLE vec3 operator[](int64_t vertex) const {
     const vec3 position = placement.place(rest_positions[vertex]);
     if constexpr (Snowed) {
-      const vec3 snowed = snow.fall_on(position, placement.rotation.turn(shared_normals[vertex]), exposure_at(vertex));
+      const float share = swellings != nullptr ? smooth_step(swellings[vertex]) : 1;
+      const vec3 snowed = snow.fall_on(position, placement.rotation.turn(shared_normals[vertex]), share);
       return drifts != nullptr ? snow.drift_on(snowed, drifts[vertex]) : snowed;
     } else {
       return position;
@@ -83,13 +85,25 @@ struct MarkVertices {
   BlackHole hole;
   const Reach* reach;  // null if the mesh does not tear
   float tear;
+  VectorPlanes rest_normals;
   VectorPlanes marks;
 
   SPINDRIFT_PORTABLE void operator()(int64_t vertex) const {
     constexpr float kWhiteAt = 0.1F;  // of the depth
     const float drift = mesh.drifts != nullptr ? mesh.drifts[vertex] / greater(mesh.snow.depth * kWhiteAt, kTiny) : 0;
     const float torn = reach != nullptr ? hole.share_of(mesh[vertex], *reach) / tear : 0;
-    marks.set(vertex, {mesh.exposure_at(vertex), lesser(drift, 2.0F), torn});
+    marks.set(vertex, {mesh.exposure_at(vertex), lesser(drift + lip_at(vertex), 2.0F), torn});
+  }
+
+ private:
+  /// A wall that the snow above it has drawn out is the side of that snow, and white. Whole from 1.
+  SPINDRIFT_PORTABLE float lip_at(int64_t vertex) const {
+    if (mesh.swellings == nullptr || mesh.snow.depth * mesh.snow.level == 0) return 0;
+    const Placement& placement = mesh.placement;
+    const vec3 own = direction_of(placement.place_area(rest_normals[vertex])) * placement.handedness();
+    const float borrowed =
+        mesh.snow.swelling_of(placement.rotation.turn(mesh.shared_normals[vertex])) - mesh.snow.swelling_of(own);
+    return greater(8 * borrowed - 0.5F, 0.0F) * mesh.swellings[vertex];
   }
 };
 

@@ -1,4 +1,4 @@
-// Where snow lies on a mesh: not under shelter, and deeper where flakes have settled. One item for each vertex.
+// How much of the snow reaches each vertex of a mesh, past whatever shelters it. One item for each vertex.
 #pragma once
 
 #include "kernels/meshes/normals.h"
@@ -57,32 +57,6 @@ struct MeasureExposure {
     int open = 0;
     for (int ray = 0; ray < kSnowRays; ++ray) open += open_rays[vertex] >> ray & 1;
     exposures[vertex] = static_cast<float>(open) / kSnowRays;
-  }
-};
-
-/// A vertex's drift is the snow on the triangles round it, over their area. So the drifts hold just what has landed.
-struct MeasureDrifts {
-  VectorPlanes rest_positions;
-  const Fan* whole_fans;
-  const Wedge* wedges;
-  const uint32_t* wedge_triangles;
-  const uint64_t* landings;
-  vec3 scale;
-  float flake_volume;
-  float* depths;
-
-  SPINDRIFT_PORTABLE void operator()(int64_t vertex) const {
-    const vec3 centre = rest_positions[vertex];
-    const Fan fan = whole_fans[vertex];
-    uint64_t flakes = 0;
-    float area = 0;
-    for (uint32_t index = fan.first; index < fan.end; ++index) {
-      flakes += landings[wedge_triangles[index]];
-      area += length(cross((rest_positions[wedges[index].next] - centre) * scale,
-                           (rest_positions[wedges[index].previous] - centre) * scale)) /
-              2;
-    }
-    depths[vertex] = static_cast<float>(flakes) * flake_volume / greater(area, kTiny);
   }
 };
 

@@ -39,7 +39,8 @@ TEST_P(Deformers, SnowMovesOnlyWhatFacesIt) {
   };
   EXPECT_THAT(moved({0, 1, 0}), is_at(vec3(0, 0.18, 0)));
   EXPECT_THAT(moved({0.8, 0.6, 0}), is_at(vec3(0.072, 0.144, 0)));
-  EXPECT_EQ(moved({0.866, 0.5, 0}), vec3(0));
+  EXPECT_LT(glm::distance(moved({0.866, 0.5, 0}), vec3(0.0643, 0.1113, 0)), 1e-4) << "eased";
+  EXPECT_EQ(moved({1, 0, 0}), vec3(0));
 }
 
 TEST_P(Deformers, SnowOnACubeLeavesNoCracksHoweverItIsPlaced) {

@@ -98,6 +98,33 @@ TEST_P(SnowCover, OnAConvexMeshIsAsItIsWithNoShelter) {
   EXPECT_EQ(snowed("true"), snowed("false"));
 }
 
+TEST_P(SnowCover, RisesFromTheEdgeOfAShelterWithNoCliff) {
+  const Scene scene = parse_scene(kCarport, "scene.toml", {"mesh.ground.scale=3", "mesh.ground.snow.detail=0.05"});
+  int on_the_ramp = 0;
+  for (const Vertex& vertex : run(scene, 0).read_mesh(0)) {
+    const float outside = std::max(std::abs(vertex.position.x), std::abs(vertex.position.z)) - 1;
+    ASSERT_LE(vertex.position.y, std::max(1.5F * (outside + 0.06F), 0.0F));
+    if (outside > 0.26F) {
+      ASSERT_FLOAT_EQ(vertex.position.y, 0.2F);
+    }
+    on_the_ramp += vertex.position.y > 0.05F && vertex.position.y < 0.15F ? 1 : 0;
+  }
+  EXPECT_GT(on_the_ramp, 400);
+}
+
+TEST_P(SnowCover, OnADividedBallIsAsRoundAsOnATrueOne) {
+  const std::vector<Vertex> bare =
+      run("mesh = [{ primitive = 'sphere', segments = 32, snow = { level = 0, detail = 0.03 } }]", 0).read_mesh(0);
+  const std::vector<Vertex> snowed =
+      run("mesh = [{ primitive = 'sphere', segments = 32, snow = { level = 0.7, detail = 0.03, shelter = true } }]", 0)
+          .read_mesh(0);
+  for (size_t index = 0; index < bare.size(); ++index) {
+    const vec3 normal = glm::normalize(bare[index].position);
+    const vec3 swelling = (normal + vec3(0, 1, 0)) * 0.07F * glm::smoothstep(0.3733F, 0.6733F, normal.y);
+    ASSERT_THAT(snowed[index].position - bare[index].position, IsNear(swelling, 0.012));
+  }
+}
+
 TEST_P(SnowCover, IsRewrittenInAHeldFrameWhenOnlyTheRoofHasMoved) {
   Simulation simulation = start(kCarport);
   const std::span<std::byte> memory = simulation.own_frame_memory();

@@ -124,9 +124,6 @@ struct MeshLook {
 };
 MeshLook look_of(const Mesh& mesh, double seconds, int64_t seed);
 
-/// Whether the vertices at two times may differ.
-bool moves_between(const Mesh& mesh, double seconds, double other_seconds);
-
 struct Bounds {
   vec3 min{std::numeric_limits<float>::infinity()};
   vec3 max{-std::numeric_limits<float>::infinity()};

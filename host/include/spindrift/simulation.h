@@ -141,6 +141,9 @@ class Simulation {
   void on_long_work(std::function<void()> check);
 
   const FrameLayout& frame_layout() const;
+  /// Whether the vertices of the mesh at this place in the scene may differ from what they were at that time, for any
+  /// cause: its own keys, a roof that moves, flakes that settle, or a handle.
+  bool mesh_changed_since(size_t mesh, double seconds) const;
   /// Memory of the right size and on the right device to be a FrameTarget's, which the simulation keeps.
   std::span<std::byte> own_frame_memory();
 
