@@ -3,41 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <set>
 #include <sstream>
 
+#include "host/scene/key_depth.h"
 #include "host/scene/keys.h"
 
 namespace spindrift {
 namespace {
-
-constexpr int kMaxKeyParts = 200;
-
-/// toml++ recurses once for each part of a dotted key, so a long one overflows the stack. This counts the
-/// dots of each line, all but the decimal points.
-void refuse_deep_keys(std::string_view text, const std::string& origin) {
-  const auto is_digit = [&](size_t at) {
-    return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
-  };
-  int line = 1;
-  int dots = 0;
-  bool word_has_dot = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '.') {
-      if (word_has_dot || !is_digit(at - 1) || !is_digit(at + 1)) ++dots;
-      word_has_dot = true;
-    } else if (text[at] == '\n') {
-      ++line;
-      dots = 0;
-    }
-    if (text[at] == '\n' || text[at] == ',' || text[at] == '=') word_has_dot = false;
-    if (dots > kMaxKeyParts) {
-      throw InputError(fmt::format("{}:{}: a key has more parts than the limit of {}", origin, line, kMaxKeyParts));
-    }
-  }
-}
 
 /// What an entry is called in the file, or by default.
 std::string entry_name(const toml::node& entry, std::string_view list) {
@@ -71,6 +45,7 @@ toml::node& pick_entry(toml::array& entries, std::string_view list, std::string_
 }
 
 void assign(toml::table& table, std::string_view key, const std::string& value) {
+  refuse_deep_keys(value, "the value");
   try {
     toml::table parsed = toml::parse("value = " + value);
     if (parsed.size() == 1) {
@@ -103,6 +78,9 @@ std::vector<Place> way_to(toml::table& document, std::string_view rest) {
     if (table == &document && !table->contains(key) && names_in_list({}, key)) {
       throw InputError(fmt::format("the scene has no {}", key));
     }
+    // A path is not TOML: every dot divides it, even between quotes.
+    if (way.size() >= kMaxKeyParts)
+      throw InputError(fmt::format("it has more parts than the limit of {}", kMaxKeyParts));
     way.push_back({table, key});
     toml::node* node = &table->emplace<toml::table>(key).first->second;
     if (key == "mesh" && node->is_string()) {  // a mesh that was given by its name alone

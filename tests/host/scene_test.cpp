@@ -89,6 +89,32 @@ TEST(Scene, RefusesAKeyOfVeryManyParts) {
   }
 }
 
+TEST(Scene, DotsInCommentsAndStringsAreNoPartsOfAKey) {
+  const std::string dots = std::string(300, '.') + "=]";
+  for (const char* name : {"'a' # {}", "'{}'", R"("\"{}")", "'''\n'{}''''", "\"\"\"\n\"\"{}\"\"\"\""}) {
+    EXPECT_EQ(error_in(fmt::format("# {}\n[[emitter]]\nname = {}", dots, fmt::format(fmt::runtime(name), dots))),
+              "no error")
+        << name;
+  }
+  EXPECT_EQ(error_in("[[emitter]]", {"emitter.0.name='" + dots + "'"}), "no error");
+  std::string one_line = "emitter = [";
+  for (int index = 0; index < 300; ++index) one_line += fmt::format("{{ name = 'e{}', shape.type = 'box' }},", index);
+  EXPECT_EQ(error_in(one_line + "]"), "no error");
+}
+
+TEST(Scene, ADeepKeyIsFoundAfterAnyStringAndAcrossInlineTables) {
+  std::string key;
+  std::string nested;
+  for (int index = 0; index < 100000; ++index) key += "a.";
+  for (int index = 0; index < 100; ++index) nested += key.substr(0, 300) + "a = [\n{ ";
+  for (const std::string& toml : {"# it's\n[" + key + "a]", "a = { b = '#\\', " + key + "a = 1 }",
+                                  R"(a = { b = """x"""", )" + key + "a = 1 }", nested}) {
+    EXPECT_THAT(error_in(toml), HasSubstr("more parts than the limit")) << toml.substr(0, 30);
+  }
+  for (const std::string& setting : {"'" + key + "a'=1", "#" + key + "a=1", "a'={" + key + "a=1}"})
+    EXPECT_THAT(error_in("[[emitter]]", {setting}), HasSubstr("more parts than the limit")) << setting.substr(0, 30);
+}
+
 TEST(Scene, ReadsAFileTheSameHoweverItWasSaved) {
   const auto hash_of = [](std::string_view toml) {
     Simulation simulation(parse_scene(toml), {.device = DeviceKind::cpu});
