@@ -1,4 +1,4 @@
-// The point cache of Unity's Visual Effect Graph. Its importer takes floats, and ints that are not in a vector.
+// The point cache of Unity's Visual Effect Graph. Its importer takes only `float` and `uchar` properties.
 
 #include <fmt/format.h>
 
@@ -17,8 +17,8 @@ struct Point {
   float lifetime;
   float rotation;
   float frame;
-  int32_t id;
-  int32_t emitter;
+  float id;
+  float emitter;
 };
 static_assert(sizeof(Point) == 17 * sizeof(float));
 
@@ -41,8 +41,8 @@ property float age
 property float lifetime
 property float rotation
 property float frame
-property int id
-property int emitter
+property float id
+property float emitter
 end_header
 )";
 
@@ -53,6 +53,7 @@ vec3 left_handed(vec3 vector) { return {vector.x, vector.y, -vector.z}; }
 
 void save_pcache(Simulation& simulation, const std::filesystem::path& file) {
   constexpr int32_t kLargestInt = std::numeric_limits<int32_t>::max();
+  constexpr int64_t kExactIds = int64_t{1} << std::numeric_limits<float>::digits;
   const int64_t count = simulation.census().total.alive;
   if (count > kLargestInt) {
     throw InputError(fmt::format("{}: {} particles are past the format's limit of {}; lower --count", file.string(),
@@ -69,8 +70,8 @@ void save_pcache(Simulation& simulation, const std::filesystem::path& file) {
                  particle.lifetime,
                  particle.rotation,
                  cursor_of(particle),
-                 static_cast<int32_t>(particle.id & kLargestInt),
-                 particle.emitter};
+                 static_cast<float>(particle.id % kExactIds),
+                 static_cast<float>(particle.emitter)};
   });
   output.commit();
 }

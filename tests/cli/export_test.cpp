@@ -232,6 +232,7 @@ TEST_F(Export, PcacheIsLeftHandedWithTheFieldsThatItsHeaderNames) {
   for (std::string line; std::getline(file, line) && line != "end_header";) {
     if (line.starts_with("property ")) fields.push_back(line.substr(std::strlen("property ")));
   }
+  ASSERT_THAT(fields, testing::Each(testing::StartsWith("float ")));
   for (const ParticleState& particle : particles) {
     std::map<std::string, float> row;
     for (const std::string& field : fields) file.read(reinterpret_cast<char*>(&row[field]), sizeof(float));
@@ -240,7 +241,8 @@ TEST_F(Export, PcacheIsLeftHandedWithTheFieldsThatItsHeaderNames) {
     ASSERT_EQ(-row.at("float velocity.z"), particle.velocity.z);
     ASSERT_EQ(row.at("float color.g"), particle.color.g);
     ASSERT_EQ(row.at("float lifetime"), particle.lifetime);
-    ASSERT_EQ(std::bit_cast<uint32_t>(row.at("int id")), particle.id);
+    ASSERT_EQ(row.at("float id"), particle.id);
+    ASSERT_EQ(row.at("float emitter"), particle.emitter);
   }
   EXPECT_EQ(file.peek(), EOF);
 }
