@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "host/editing/assets_of.h"
+#include "host/scene/felt_geometry.h"
 #include "host/scene/fingerprint.h"
 
 namespace spindrift {
@@ -24,15 +24,6 @@ double steps_in(double seconds, const Scene& scene) {
 
 int64_t step_of(const Simulation& simulation) {
   return std::llround(simulation.time_after(0) * simulation.scene().simulation.steps_per_second);
-}
-
-/// A checkpoint knows a mesh only by its file's name, and a file may have been saved again.
-std::vector<const Geometry*> loaded_files(Scene scene) {
-  std::vector<const Geometry*> geometries;
-  for (const MeshSource* source : assets_of(scene).meshes) {
-    if (source->file) geometries.push_back(source->geometry.get());
-  }
-  return geometries;
 }
 
 }  // namespace
@@ -62,7 +53,7 @@ void Timeline::adopt(Simulation& simulation, Simulation* last) {
   constexpr Seconds kToCopyParticle(1e-7);
   const Scene& scene = simulation.scene();
   const bool moves_alike = last != nullptr && describe_motion(last->scene()) == describe_motion(scene) &&
-                           loaded_files(last->scene()) == loaded_files(scene);
+                           have_same_geometry(last->scene(), scene);
   if (!moves_alike) checkpoints_.clear();
   stride_ = 1;
   if (simulation.has_history()) {

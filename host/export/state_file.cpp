@@ -12,7 +12,7 @@ namespace spindrift {
 namespace {
 
 constexpr std::string_view kMagic = "SPINSAVE";
-constexpr uint32_t kVersion = 2;
+constexpr uint32_t kVersion = 3;
 
 /// Follows the magic word, in every version.
 struct Envelope {
@@ -44,21 +44,21 @@ uint32_t add_to_checksum(uint32_t checksum, std::string_view bytes) {
 }
 
 void for_each_piece(const SavedState& state, auto take) {
+  const auto take_list = [&](const auto& list) {
+    const uint64_t count = list.size();
+    take(bytes_of(&count));
+    take(bytes_of(list.data(), count));
+  };
   const Summary summary{state.fingerprint, state.step, state.has_totals, static_cast<uint32_t>(state.emitters.size())};
   take(bytes_of(&summary));
   for (const SavedEmitter& emitter : state.emitters) {
-    const uint64_t count = emitter.particles.size();
     take(bytes_of(&emitter.totals));
-    take(bytes_of(&count));
-    take(bytes_of(emitter.particles.data(), count));
+    take_list(emitter.particles);
   }
   const uint64_t meshes = state.landings.size();
   take(bytes_of(&meshes));
-  for (const std::vector<uint64_t>& counts : state.landings) {
-    const uint64_t triangles = counts.size();
-    take(bytes_of(&triangles));
-    take(bytes_of(counts.data(), triangles));
-  }
+  for (const std::vector<uint64_t>& counts : state.landings) take_list(counts);
+  take_list(state.geometry);
 }
 
 /// Takes values off the front of a file's bytes.
@@ -132,6 +132,7 @@ SavedState read_state_file(const std::filesystem::path& file, size_t max_bytes) 
   }
   const uint64_t meshes = version >= 2 ? cursor.take<uint64_t>() : 0;
   while (state.landings.size() < meshes) state.landings.push_back(cursor.take<uint64_t>(cursor.take<uint64_t>()));
+  if (version >= 3) state.geometry = cursor.take<uint64_t>(cursor.take<uint64_t>());
   return state;
 }
 

@@ -36,6 +36,8 @@ struct SavedState {
   std::vector<SavedEmitter> emitters;  // in the order of name
   /// For each mesh that collects snow, in the scene's order: the flakes on each triangle.
   std::vector<std::vector<uint64_t>> landings;
+  /// The hash of each geometry that particles feel. A file from before version 3 has none.
+  std::vector<uint64_t> geometry{};
 };
 
 void write_state_file(const std::filesystem::path& file, const SavedState& state);

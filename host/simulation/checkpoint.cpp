@@ -1,5 +1,7 @@
 #include "host/simulation/checkpoint.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -24,13 +26,23 @@ std::span<Tick> entries_of(const kernels::EventLog& log, int first_place, size_t
 
 }  // namespace
 
-Checkpoint::Checkpoint(Particles& particles)
-    : particles_(particles), device_(particles.device_), layout_(particles.layout_), by_name_(layout_.emitters.size()) {
+Checkpoint::Checkpoint(Particles& particles, std::span<const GeometryDigest> geometry)
+    : particles_(particles),
+      device_(particles.device_),
+      layout_(particles.layout_),
+      geometry_(geometry),
+      by_name_(layout_.emitters.size()) {
   std::iota(by_name_.begin(), by_name_.end(), 0);
   std::ranges::sort(by_name_, {}, [&](size_t emitter) { return particles.scene_.emitters[emitter].name; });
 }
 
 uint64_t Checkpoint::fingerprint() const { return hash_text(0, describe_motion(particles_.scene_)); }
+
+const GeometryDigest* Checkpoint::changed_geometry(const SavedState& state) const {
+  if (state.geometry.size() != geometry_.size()) return nullptr;
+  const auto changed = std::ranges::mismatch(geometry_, state.geometry, {}, &GeometryDigest::hash).in1;
+  return changed != geometry_.end() ? &*changed : nullptr;
+}
 
 std::vector<kernels::EventLog> Checkpoint::collision_logs(size_t emitter) const {
   std::vector<kernels::EventLog> logs;
@@ -69,6 +81,7 @@ SavedState Checkpoint::gather() const {
   }
   for (const auto& [mesh, counts] : particles_.program_.landings)
     state.landings.push_back(device_.read(counts.data(), counts.size()));
+  for (const GeometryDigest& digest : geometry_) state.geometry.push_back(digest.hash);
   return state;
 }
 
@@ -101,6 +114,7 @@ void Checkpoint::gather_run(const Run& run, std::vector<SavedParticle>& saved) c
 
 bool Checkpoint::fits(const SavedState& state) const {
   if (state.step < 0 || state.step > Particles::kMaxSteps || state.emitters.size() != by_name_.size()) return false;
+  if (!state.geometry.empty() && state.geometry.size() != geometry_.size()) return false;
   const auto are_as_many = [](const auto& saved, const auto& own) { return saved.size() == own.second.size(); };
   if (!std::ranges::equal(state.landings, particles_.program_.landings, are_as_many)) return false;
   uint64_t flakes_left = Timetable::kEndless;
@@ -129,8 +143,14 @@ bool Checkpoint::fits(const SavedState& state) const {
   return true;
 }
 
-std::optional<std::string_view> Checkpoint::fault_in(const SavedState& state) const {
-  if (state.fingerprint != fingerprint()) {
+std::optional<std::string> Checkpoint::fault_in(const SavedState& state) const {
+  const bool has_same_keys = state.fingerprint == fingerprint();
+  if (const GeometryDigest* changed = changed_geometry(state)) {
+    // The fingerprint counts some meshes' triangles, so new geometry alone can change it too.
+    return fmt::format("{}the geometry of {} has changed since it was saved; put the mesh back, or simulate again",
+                       has_same_keys ? "" : "it is from another scene, or ", changed->name);
+  }
+  if (!has_same_keys) {
     return "it is from another scene; all but the looks and the view must be as they were, with the same --set and "
            "--count";
   }

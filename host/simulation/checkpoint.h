@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/export/state_file.h"
+#include "host/scene/felt_geometry.h"
 #include "host/simulation/particles.h"
 
 namespace spindrift {
@@ -8,11 +9,11 @@ namespace spindrift {
 /// Moves particles between a device's rings and a checkpoint's plain lists.
 class Checkpoint {
  public:
-  explicit Checkpoint(Particles& particles);
+  Checkpoint(Particles& particles, std::span<const GeometryDigest> geometry);
 
   SavedState gather() const;
   /// Why this scene cannot take `state`, if it cannot.
-  std::optional<std::string_view> fault_in(const SavedState& state) const;
+  std::optional<std::string> fault_in(const SavedState& state) const;
   /// Leaves the particles at the step of a state with no fault, needing an advance before they are read.
   void restore(const SavedState& state);
 
@@ -28,6 +29,8 @@ class Checkpoint {
   };
 
   uint64_t fingerprint() const;
+  /// The first that is not as `state` has it, if the two can be compared.
+  const GeometryDigest* changed_geometry(const SavedState& state) const;
   /// Whether the rings have a place for everything in `state`, which is so of any that this scene saved.
   bool fits(const SavedState& state) const;
   /// The logs that count an emitter's collisions.
@@ -40,6 +43,7 @@ class Checkpoint {
   Particles& particles_;
   kernels::Device& device_;
   const Layout& layout_;
+  std::span<const GeometryDigest> geometry_;
   std::vector<size_t> by_name_;  // the emitters' places in the scene
 };
 

@@ -1,6 +1,7 @@
 // What a Simulation is made of. A Painter works on the same parts.
 #pragma once
 
+#include "host/simulation/checkpoint.h"
 #include "host/simulation/depth_sorter.h"
 #include "host/simulation/graph.h"
 #include "host/simulation/meshes.h"
@@ -38,6 +39,8 @@ struct Simulation::Parts {
   /// The same, before work that is good only for the present time, and so must not be captured.
   void catch_up_uncaptured();
 
+  Checkpoint checkpoint();
+
   Scene scene;
   Layout layout;
   Options options;
@@ -48,6 +51,7 @@ struct Simulation::Parts {
   DepthSorter sorter;
   kernels::Buffer<std::byte> frame_memory;
   double time = 0;
+  std::optional<std::vector<GeometryDigest>> geometry_digests;  // once a checkpoint has needed them
 
   bool has_drawn = false;
   bool caller_keeps_time = false;

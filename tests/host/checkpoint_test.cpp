@@ -22,6 +22,19 @@ constexpr std::string_view kVersion1 =
     "0000000000000000010000000000000000000000000000009140c90300000000ca3b813fb0d128330000000000000000"
     "00000000000000000000000000000000";
 
+constexpr std::string_view kFlakes = R"(
+  mesh = [{ primitive = "plane", snow = { detail = 9, settle.emitters = ["flakes"] } }]
+  collider = [{ type = "mesh", primitive = "cube", position = [0, -5, 0] }]
+  emitter = [{ name = "flakes", rate = 2, lifetime = 2, position = [0.2, 0.8, 0.1], velocity = [0, -1, 0] }])";
+
+/// That scene at 1.6 s, with settled snow and no digests of its geometry. It is never made again either.
+constexpr std::string_view kVersion2 =
+    "5350494e534156450200000003eb1eb6b800000000000000fc7f591f809ce4a960000000000000000100000001000000"
+    "000000000000000000000000000000000000000000000000020000000000000002000000000000000000c00300000000"
+    "cdcc4c3eeecc4c3ecdcccc3d00000000000080bf00000000000000000000000003000000000000000000a00500000000"
+    "cdcc4c3e3533333fcdcccc3d00000000000080bf00000000000000000000000001000000000000000200000000000000"
+    "02000000000000000000000000000000";
+
 std::string from_hex(std::string_view digits) {
   std::string bytes;
   for (size_t at = 0; at < digits.size(); at += 2) {
@@ -128,6 +141,16 @@ TEST_P(Checkpoints, OfVersion1StillOpen) {
   EXPECT_EQ(simulation.census().total.events_past_limit, 1);
 }
 
+TEST_P(Checkpoints, OfVersion2StillOpen) {
+  Simulation simulation = start(kFlakes);
+  simulation.load_state(files.write("state", from_hex(kVersion2)));
+  EXPECT_EQ(simulation.time(), 1.6);
+  EXPECT_EQ(simulation.census().settled.at(0), 2);
+  simulation.advance_to(3.1);
+  EXPECT_EQ(simulation.census().settled.at(0), 5);
+  EXPECT_EQ(simulation.hash(), run(kFlakes, 3.1).hash());
+}
+
 TEST_P(Checkpoints, OutliveChangesToTheLooksTheViewAndTheOrderOfEmitters) {
   EXPECT_EQ(refusal_of(stored, {"emitter.ball.size=3", "emitter.ball.color='#ff0000'", "camera.fov=20",
                                 "emitter.mark.blend='additive'", "simulation.seed=1"}),
@@ -188,8 +211,8 @@ TEST_P(Checkpoints, WithTotalsThatNoSceneCanReachAreRefused) {
 
 TEST_P(Checkpoints, ThatAreNewerOrAreNoCheckpointsAreRefused) {
   std::string newer = stored;
-  newer[8] = 3;
-  EXPECT_THAT(refusal_of(newer), HasSubstr("version 3, which is newer"));
+  newer[8] = 4;
+  EXPECT_THAT(refusal_of(newer), HasSubstr("version 4, which is newer"));
   EXPECT_THAT(refusal_of(kBall), HasSubstr("other kind of file"));
 }
 
