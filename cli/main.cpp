@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
-constexpr int kInterrupted = 130;
+constexpr int kSignalled = 128;  // plus the signal's number, as a shell has it
 
 class CommandLine {
  public:
@@ -154,7 +154,7 @@ int run(int argc, char** argv) {
     return status;
   } catch (const Interrupted&) {
     notice("interrupted");
-    return kInterrupted;
+    return kSignalled + interrupting_signal();
   } catch (const InputError& error) {
     notice(error.what());
     return kBadInput;
@@ -163,7 +163,8 @@ int run(int argc, char** argv) {
     return kBadInput;
   } catch (const std::exception& error) {
     notice(error.what());
-    return kFailed;
+    // A job scheduler signals ffmpeg too, whose end may be noticed first.
+    return interrupting_signal() != 0 ? kSignalled + interrupting_signal() : kFailed;
   }
 }
 

@@ -2,12 +2,35 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+#include <chrono>
 #include <csignal>
 
 namespace spindrift::cli {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+using Clock = std::chrono::steady_clock;
+
+std::atomic<int> first_signal = 0;
+std::atomic<Clock::time_point> first_signal_time = Clock::time_point::max();
+static_assert(decltype(first_signal_time)::is_always_lock_free);
+
+void on_signal(int number) {
+  // `timeout` and a closing terminal each send their signal twice, which is no sign of impatience.
+  constexpr std::chrono::seconds kGrace(1);
+  if (number == SIGINT) std::signal(number, SIG_DFL);
+  if (int none = 0; first_signal.compare_exchange_strong(none, number)) {
+    first_signal_time = Clock::now();
+  } else if (Clock::now() - first_signal_time.load() > kGrace) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+}
+
+bool is_ignored(int number) {
+  struct sigaction action{};
+  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
 
 }  // namespace
 
@@ -20,17 +43,19 @@ Json to_json(std::optional<int64_t> total) { return total ? Json(*total) : Json(
 std::string hex(uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 void watch_for_interrupt() {
-  std::signal(SIGINT, [](int number) {
-    interrupted = 1;
-    std::signal(number, SIG_DFL);
-  });
+  std::signal(SIGINT, &on_signal);
+  for (const int number : {SIGTERM, SIGHUP}) {
+    if (!is_ignored(number)) std::signal(number, &on_signal);  // `nohup` works by ignoring it
+  }
   // These then become errors of the write, with a message.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+int interrupting_signal() { return first_signal; }
+
 void stop_if_interrupted() {
-  if (interrupted != 0) throw Interrupted();
+  if (first_signal != 0) throw Interrupted();
 }
 
 Simulation start(Scene scene, Options options) {

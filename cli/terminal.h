@@ -16,8 +16,11 @@ Json to_json(std::optional<int64_t> total);
 std::string hex(uint64_t hash);
 
 struct Interrupted {};
-/// The first Ctrl-C makes `stop_if_interrupted` throw, so files are left whole. A second ends the program at once.
+/// SIGINT, SIGTERM or SIGHUP makes `stop_if_interrupted` throw, so files are left whole. A second Ctrl-C ends the
+/// program at once, and so does either of the others if it comes over a second after the first.
 void watch_for_interrupt();
+/// The first of them to have come, or 0.
+int interrupting_signal();
 void stop_if_interrupted();
 
 /// A simulation that Ctrl-C can stop.
