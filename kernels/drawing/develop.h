@@ -44,6 +44,8 @@ SPINDRIFT_PORTABLE float to_srgb(float light) {
 }
 
 /// One item for each pixel. It writes 8-bit sRGB, with straight alpha or else as if over black.
+///
+/// Browsers and editors multiply by alpha in sRGB, so it is divided out in sRGB: over black, both are the same picture.
 struct Develop {
   const float* lights;
   bool is_filmic;
@@ -53,14 +55,13 @@ struct Develop {
   SPINDRIFT_PORTABLE void operator()(int64_t item) const {
     vec3 light(lights[4 * item], lights[4 * item + 1], lights[4 * item + 2]);
     light = choose(is_filmic, filmic(light), light);
-    light = {saturate(light.x), saturate(light.y), saturate(light.z)};
-    // Added light covers nothing, but straight alpha can only show it by covering.
-    const float covered = greater(greater(light.x, light.y), greater(light.z, lights[4 * item + 3]));
+    const vec3 on_black(to_srgb(saturate(light.x)), to_srgb(saturate(light.y)), to_srgb(saturate(light.z)));
+    // Straight alpha cannot show a level above itself, so a pixel covers at least as much as it is bright.
+    const float covered = greater(greater(on_black.x, on_black.y), greater(on_black.z, lights[4 * item + 3]));
     const float alpha = keeps_alpha ? saturate(covered) : 1;
-    const vec3 straight = light * (1 / greater(alpha, 1e-20F));
+    const vec3 straight = on_black * (1 / greater(alpha, 1e-20F));
     const auto level = [](float share) { return rounded_bits(share, 255) & 0xFFU; };
-    levels[item] = level(to_srgb(straight.x)) | level(to_srgb(straight.y)) << 8 | level(to_srgb(straight.z)) << 16 |
-                   level(alpha) << 24;
+    levels[item] = level(straight.x) | level(straight.y) << 8 | level(straight.z) << 16 | level(alpha) << 24;
   }
 };
 

@@ -59,7 +59,7 @@ class Painter {
 
   /// Linear and premultiplied, before the tone curve.
   Image image();
-  /// Without its alpha, it is as if over black.
+  /// Without its alpha, it is as if over black. With it, it gives the same when laid over black in sRGB.
   Picture picture(bool keeps_alpha = true);
   /// 8-bit sRGB as if over black, on the device, with the bottom row first.
   std::span<const std::byte> screen_pixels();
