@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "host/baking/field.h"
+#include "host/baking/unpremultiply.h"
 #include "host/export/output_file.h"
 #include "kernels/drawing/develop.h"
 #include "spindrift/baking.h"
@@ -17,18 +17,9 @@ using Pixels = Field<glm::vec4>;
 float brightest(glm::vec4 light) { return std::max({light.r, light.g, light.b}); }
 glm::ivec2 cell_of(const BakedSheet& sheet) { return {sheet.frames.at(0).width, sheet.frames.at(0).height}; }
 
-/// Added light covers nothing, but straight alpha can only show it by covering.
+/// Added light covers nothing, but straight alpha can only show it by covering. Unlike a rendered picture, a sheet is
+/// a texture, which is blended in linear light.
 glm::vec4 covering(glm::vec4 light) { return {vec3(light), std::max(light.a, std::min(brightest(light), 1.0F))}; }
-
-/// A clear pixel takes the colour of those nearest to it, so that no filter draws a dark rim in.
-Pixels straightened(const Pixels& light, vec3 if_empty) {
-  const bool is_coarsest = light.values.size() == 1;
-  const Pixels coarse = is_coarsest ? Pixels{{1, 1}, {{if_empty, 0}}} : straightened(light.halved(), if_empty);
-  return Pixels::made(light.size, [&](glm::ivec2 at) {
-    const glm::vec4 pixel = light[at];
-    return glm::vec4(pixel.a > 1e-12F ? vec3(pixel) / pixel.a : vec3(coarse.sample_enlarged(at)), pixel.a);
-  });
-}
 
 Image tiled(const BakedSheet& sheet, const std::function<Pixels(size_t frame)>& cell_for) {
   const glm::ivec2 cell = cell_of(sheet);
@@ -57,7 +48,7 @@ Image colors_of(const BakedSheet& sheet, AlphaMode alpha, bool is_for_screen) {
     }
     if (alpha == AlphaMode::premultiplied) return light;
     std::ranges::transform(light.values, light.values.begin(), covering);
-    return straightened(light, sum / sum.a);
+    return unpremultiplied(std::move(light), sum / sum.a);
   });
 }
 

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <utility>
 
+#include "host/baking/unpremultiply.h"
 #include "host/export/output_file.h"
 #include "host/scene/keys.h"
 
@@ -20,30 +21,51 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
+/// A GIF's delays are in hundredths of a second, and browsers play any that is under two of them as ten.
+constexpr double kMaxGifFps = 50;
+
 Words format_options(const std::string& extension, bool transparent) {
   // A palette for each frame, since one for all of them would keep every frame in memory.
   if (extension == ".gif")
     return {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer", "-f", "gif"};
 
-  Words words{"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-vf"};
-  const std::string to_yuv =
-      fmt::format("scale=out_color_matrix=bt709,format={}", transparent ? "yuva420p" : "yuv420p");
+  // The frames are tagged, since ffmpeg 7 and later take their tags over the encoder's options.
+  const std::string to_yuv = fmt::format(
+      "scale=out_color_matrix=bt709,format={},"
+      "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
+      transparent ? "yuva420p" : "yuv420p");
   if (extension == ".webm") {
-    words.insert(words.end(), {to_yuv, "-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-row-mt", "1", "-cpu-used",
-                               "4", "-f", "webm"});
-  } else {
-    // Players take H.264 only with even sides.
-    words.insert(words.end(), {"pad=ceil(iw/2)*2:ceil(ih/2)*2," + to_yuv, "-c:v", "libx264", "-crf", "17", "-preset",
-                               "fast", "-movflags", "+faststart", "-f", "mp4"});
+    return {"-vf", to_yuv,    "-c:v", "libvpx-vp9", "-crf", "24", "-b:v",
+            "0",   "-row-mt", "1",    "-cpu-used",  "4",    "-f", "webm"};
   }
-  return words;
+  // Players take H.264 only with even sides.
+  const std::string padded = "pad=ceil(iw/2)*2:ceil(ih/2)*2," + to_yuv;
+  return {"-vf", padded, "-c:v", "libx264", "-crf", "17", "-preset", "fast", "-movflags", "+faststart", "-f", "mp4"};
+}
+
+/// Four pixels share their chroma whatever their alpha, so the black of clear ones would turn an edge grey.
+Picture with_clear_pixels_colored(Picture picture) {
+  const glm::ivec2 size(picture.width, picture.height);
+  const auto premultiplied = [&](glm::ivec2 at) {
+    const glm::vec4 pixel = picture.at(at.x, at.y);
+    return glm::vec4(glm::vec3(pixel) * pixel.a, pixel.a);
+  };
+  const Field<glm::vec4> colors = unpremultiplied(Field<glm::vec4>::made(size, premultiplied), glm::vec3(0));
+  std::ranges::transform(colors.values, picture.pixels.begin(),
+                         [](glm::vec4 color) { return Picture::Pixel(color + 0.5F); });
+  return picture;
 }
 
 }  // namespace
 
 class Video::Encoder {
  public:
-  Encoder(const fs::path& file, glm::ivec2 size, double fps, bool transparent) : name_(file), output_(file) {
+  Encoder(const fs::path& file, glm::ivec2 size, double fps, bool transparent)
+      : name_(file),
+        output_(file),
+        transparent_(transparent),
+        fps_(fps),
+        file_fps_(extension_of(file) == ".gif" ? std::min(fps, kMaxGifFps) : fps) {
     Words words{"ffmpeg",
                 "-nostdin",
                 "-loglevel",
@@ -56,7 +78,7 @@ class Video::Encoder {
                 "-video_size",
                 fmt::format("{}x{}", size.x, size.y),
                 "-framerate",
-                fmt::format("{}", fps),
+                fmt::format("{}", file_fps_),
                 "-i",
                 "pipe:0"};
     std::ranges::copy(format_options(extension_of(file), transparent), std::back_inserter(words));
@@ -71,12 +93,12 @@ class Video::Encoder {
     wait_for_exit();
   }
 
-  void send_bytes(std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-      const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-      if (sent < 0 && errno != EINTR) wait_for_exit(), fail();
-      bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
-    }
+  void add(const Picture& picture) {
+    // Each frame of the file is the picture that shows as it begins. ffmpeg 5's own filter can drop them all.
+    if (static_cast<double>(kept_) * fps_ >= static_cast<double>(++added_) * file_fps_) return;
+    ++kept_;
+    if (transparent_) return send_pixels(with_clear_pixels_colored(picture));
+    send_pixels(picture);
   }
 
   void finish() {
@@ -114,6 +136,14 @@ class Video::Encoder {
                     name_.string(), std::strerror(error)));
   }
 
+  void send_pixels(const Picture& picture) {
+    for (std::span bytes = std::as_bytes(std::span(picture.pixels)); !bytes.empty();) {
+      const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+      if (sent < 0 && errno != EINTR) wait_for_exit(), fail();
+      bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+    }
+  }
+
   int wait_for_exit() {
     close(socket_);
     int status = 0;
@@ -132,6 +162,11 @@ class Video::Encoder {
 
   fs::path name_;
   OutputFile output_;
+  bool transparent_;
+  double fps_;
+  double file_fps_;
+  int64_t added_ = 0;
+  int64_t kept_ = 0;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> complaints_{std::tmpfile(), &std::fclose};
   pid_t process_ = 0;
   int socket_ = -1;
@@ -151,7 +186,7 @@ Video::Video(const fs::path& file, glm::ivec2 size, double fps, bool transparent
 }
 Video::~Video() = default;
 
-void Video::add(const Picture& picture) { encoder_->send_bytes(std::as_bytes(std::span(picture.pixels))); }
+void Video::add(const Picture& picture) { encoder_->add(picture); }
 void Video::finish() { encoder_->finish(); }
 
 }  // namespace spindrift

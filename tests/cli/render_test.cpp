@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "spindrift/image.h"
 #include "tests/cli/program.h"
 
@@ -51,6 +53,29 @@ TEST_F(Render, VideosHaveEveryFrameAndTheRightColoursUnderAnyName) {
       EXPECT_NEAR(static_cast<uint8_t>(levels[channel]), (std::array{0xc0, 0x40, 0x20}[channel]), 4) << name;
   }
   EXPECT_EQ(files.names().size(), 4);
+}
+
+TEST_F(Render, AGifOfOneSecondLastsOneSecondInABrowser) {
+  for (const int fps : {5, 24, 30, 49, 50, 51, 60, 144}) {
+    ASSERT_EQ(render(fmt::format("--frames 0:{} --fps {} -o a.gif", fps - 1, fps)), 0) << err();
+    ASSERT_EQ(shell("ffprobe -v error -min_delay 0 -show_entries packet=duration -of csv=p=0 a.gif"), 0) << err();
+    std::istringstream delays(out());
+    int hundredths = 0;
+    for (int delay = 0; delays >> delay;) hundredths += delay < 2 ? 10 : delay;
+    EXPECT_NEAR(hundredths, 100, 1) << fps;
+  }
+  ASSERT_EQ(render("--frames 7:7 --fps 1000 -o one.gif"), 0) << err();
+  shell("ffprobe -v error -show_entries packet=pts -of csv=p=0 one.gif");
+  EXPECT_EQ(out(), "0\n");
+}
+
+TEST_F(Render, VideosAreTaggedWithTheirColours) {
+  for (const std::string output : {"a.mp4", "a.webm", "a.webm --set render.clear_color=#00000000"}) {
+    ASSERT_EQ(render("--frames 0:1 -o " + output), 0) << err();
+    shell("ffprobe -v error -show_entries stream=color_range,color_space,color_transfer,color_primaries -of csv=p=0 " +
+          output.substr(0, output.find(' ')));
+    EXPECT_THAT(out(), testing::StartsWith("tv,bt709,iec61966-2-1,bt709")) << output;
+  }
 }
 
 TEST_F(Render, AVideoThatFailsLeavesTheOldOneWhole) {

@@ -21,6 +21,7 @@ class Video {
   Video& operator=(const Video&) = delete;
   ~Video();
 
+  /// A GIF keeps at most 50 pictures of each second.
   void add(const Picture& picture);
   /// Without this, nothing is kept.
   void finish();
