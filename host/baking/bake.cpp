@@ -5,6 +5,7 @@
 #include "host/baking/fitting.h"
 #include "host/baking/lap.h"
 #include "host/baking/motion.h"
+#include "host/baking/speed_limit.h"
 #include "spindrift/baking.h"
 
 namespace spindrift {
@@ -114,7 +115,17 @@ BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
   }
   // A camera that moved would not come back for a loop.
   const auto view_at = [&](double time) { return fitted.value_or(camera.at(options_.loop ? start_ : time, aspect)); };
-  const auto draw_at = [&](double time) { return draw(time, cell, view_at(time)); };
+  const double frame_seconds = duration_ / frames();
+  float longest_move = 0;  // that anything can make in a frame, in pixels
+  const auto draw_at = [&](double time) {
+    const View view = view_at(time);
+    Image image = draw(time, cell, view);
+    if (options_.motion_vectors && longest_move < static_cast<float>(std::max(cell.x, cell.y))) {
+      const float speed = speed_limit(simulation, view, view_at(time + frame_seconds), frame_seconds);
+      longest_move = std::max(longest_move, static_cast<float>(speed * frame_seconds * cell.y));
+    }
+    return image;
+  };
 
   BakedSheet sheet{options_.grid,           start_, duration_, loop_, view_at(start_), scene_.render.tonemap,
                    draw_frames(draw_at, 0), {}};
@@ -132,6 +143,9 @@ BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
     const Image* before = frame > 0 || options_.loop ? &halfway[frame > 0 ? frame - 1 : last] : nullptr;
     sheet.motions[frame] =
         fit_motion(sheet.frames[frame], before, frame < last || options_.loop ? &halfway[frame] : nullptr);
+    for (vec2& move : sheet.motions[frame]) {
+      if (glm::length(move) > longest_move) move *= longest_move / glm::length(move);
+    }
   }
   return sheet;
 }

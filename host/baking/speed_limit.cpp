@@ -1,0 +1,56 @@
+#include "host/baking/speed_limit.h"
+
+#include <algorithm>
+
+namespace spindrift {
+namespace {
+
+constexpr float kUnknown = std::numeric_limits<float>::infinity();
+/// For acceleration between two pictures, and the stretch at the edge of a wide view.
+constexpr float kMargin = 2;
+/// More would take longer to read than to draw.
+constexpr int64_t kMostParticles = 250'000;
+
+/// Of a sprite's corner about its centre, in m/s.
+float corner_speed(const Emitter& emitter) {
+  const Curve<float>& curve = emitter.size_over_life;
+  float peak = curve.empty() ? 1 : curve.front().value;
+  double growth = 0;
+  for (size_t key = 1; key < curve.size(); ++key) {
+    peak = std::max(peak, curve[key].value);
+    const double span = std::max(curve[key].at - curve[key - 1].at, 1e-9) * emitter.lifetime.min;
+    growth = std::max(growth, std::abs(curve[key].value - curve[key - 1].value) / span);
+  }
+  const float spin = glm::radians(std::max(std::abs(emitter.spin.min), std::abs(emitter.spin.max)));
+  const auto speed = static_cast<float>(std::sqrt(0.5) * emitter.size.max * (growth + peak * spin));
+  return emitter.flipbook || (emitter.mesh && speed > 0) ? kUnknown : speed;
+}
+
+}  // namespace
+
+float speed_limit(Simulation& simulation, const View& view, const View& next_view, double seconds) {
+  const glm::mat4 projection = view.projection(1);
+  const glm::mat4 to_clip = projection * view.world_to_eye();
+  if (to_clip != next_view.projection(1) * next_view.world_to_eye()) return kUnknown;
+  const Scene& scene = simulation.scene();
+  const auto moves = [&](const Mesh& mesh) {
+    return mesh.flipbook || moves_between(mesh, simulation.time(), simulation.time() + seconds);
+  };
+  if (std::ranges::any_of(scene.meshes, moves) || simulation.census().total.alive > kMostParticles) return kUnknown;
+
+  std::vector<float> corner_speeds(scene.emitters.size());
+  std::ranges::transform(scene.emitters, corner_speeds.begin(), corner_speed);
+  float fastest = 0;
+  simulation.read_particles([&](std::span<const ParticleState> particles) {
+    for (const ParticleState& particle : particles) {
+      const float travel = glm::length(particle.velocity);
+      const bool may_turn = travel > 0 && scene.emitters[particle.emitter].align == Align::velocity;
+      const float speed = may_turn ? kUnknown : travel + corner_speeds[particle.emitter];
+      const float distance = (to_clip * glm::vec4(particle.position, 1)).w;
+      if (distance > 0) fastest = std::max(fastest, speed / distance);
+    }
+  });
+  return kMargin * fastest * projection[1][1] / 2;
+}
+
+}  // namespace spindrift
