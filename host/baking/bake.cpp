@@ -13,6 +13,7 @@ namespace {
 
 constexpr int64_t kMostPixels = int64_t{8192} * 8192;  // as much as a scene may load
 constexpr double kMostLaps = 16;
+constexpr double kLongestDuration = 1e7;
 
 void check_options(const BakeOptions& options) {
   const int64_t columns = options.grid.x;
@@ -30,18 +31,19 @@ void check_options(const BakeOptions& options) {
   if (options.start && !(*options.start >= 0 && *options.start <= kSceneTime.high)) {
     throw InputError(fmt::format("--start: must be from 0 to {:g}, not {}", kSceneTime.high, *options.start));
   }
-  if (options.duration && !(*options.duration > 0 && *options.duration <= 1e7)) {
-    throw InputError(fmt::format("--duration: must be above 0, and at most 1e+07, not {}", *options.duration));
+  if (options.duration && !(*options.duration > 0 && *options.duration <= kLongestDuration)) {
+    throw InputError(
+        fmt::format("--duration: must be above 0, and at most {:g}, not {}", kLongestDuration, *options.duration));
   }
 }
 
-double longest_lifetime(const Scene& scene) {
-  double longest = 0;
-  for (const Emitter& emitter : scene.emitters) {
-    if (std::isfinite(emitter.lifetime.max)) longest = std::max(longest, emitter.lifetime.max);
-  }
-  if (longest == 0) throw InputError("--duration: give one, since the scene has no finite lifetime to take it from");
-  return longest;
+double default_duration(const Scene& scene, double start, bool loops) {
+  const Runtime runtime = runtime_of(scene, start);
+  if (runtime.longest_chain == 0)
+    throw InputError("--duration: give one, since the scene has no finite lifetime to take it from");
+  const double rest = runtime.end - start;
+  const bool covers_rest = rest > 0 && rest <= kLongestDuration && !(loops && runtime.is_sustained);
+  return covers_rest ? rest : runtime.longest_chain;
 }
 
 InputError nothing_to_see(double start, double duration) {
@@ -57,25 +59,29 @@ Bake::Bake(Scene scene, const BakeOptions& options) : scene_(std::move(scene)), 
   scene_.backgrounds.clear();
   scene_.render.clear_color = {0, 0, 0, 0};
   scene_.render.bloom = 0.0F;  // it would be cut off at the cell's edge, and whatever plays the sheet adds its own
-  duration_ = options.duration ? *options.duration : longest_lifetime(scene_);
-  start_ = options.start.value_or(0);
   places_ = frames();
-  if (!options.loop) return;
+  if (!options.loop) {
+    start_ = options.start.value_or(0);
+    duration_ = options.duration ? *options.duration : default_duration(scene_, start_, /*loops=*/false);
+    return;
+  }
 
   Scene lap = scene_;
   for (Emitter& emitter : lap.emitters) emitter.prewarm = 0;
   const Steadiness steady = steadiness_of(lap);
+  start_ = options.start.value_or(steady.births_from);
+  duration_ = options.duration ? *options.duration : default_duration(lap, start_, /*loops=*/true);
   const double later_laps = steady.longest_family / duration_;
   // Laps are drawn apart and laid over each other, which is true only of things that pass, and pass each other by.
   if (!options.cross_fade && scene_.meshes.empty() && !steady.has_history && later_laps <= kMostLaps) {
     loop_ = LoopMethod::repeated_births;
-    start_ = options.start.value_or(steady.births_from);
     places_ += static_cast<int>(std::ceil(later_laps * frames()));
     keep_births_between(lap, start_, start_ + duration_);
     scene_ = std::move(lap);
   } else {
     loop_ = LoopMethod::cross_fade;
-    start_ = options.start.value_or(steady.full_from);
+    const bool is_whole_effect = !options.duration && !runtime_of(lap, start_).is_sustained;
+    if (!options.start && !is_whole_effect) start_ = steady.full_from;
     places_ += frames() / 2;
   }
 }

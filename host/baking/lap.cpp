@@ -9,9 +9,13 @@ namespace {
 
 constexpr double kForever = std::numeric_limits<double>::infinity();
 
+double seconds_at(kernels::Tick tick, const Scene& scene) {
+  return static_cast<double>(tick) / kernels::kTicksPerStep / scene.simulation.steps_per_second;
+}
+
 kernels::Tick last_birth(const Timetable& births) {
-  kernels::Tick before = -1;
   kernels::Tick last = kernels::Tick{1} << 56;
+  kernels::Tick before = births.next_birth(-kernels::kNever) - 1;
   while (last - before > 1) {
     const kernels::Tick middle = before + (last - before) / 2;
     (births.born_by(middle) < births.total() ? before : last) = middle;
@@ -25,6 +29,29 @@ double pattern_start(const Emitter& emitter) {
   if (!emitter.rate.keys.empty() && !emitter.rate.loop) start = std::max(start, emitter.rate.keys.back().at);
   for (const Burst& burst : emitter.bursts) start = std::max(start, burst.time);
   return start;
+}
+
+/// From a particle's birth to the last that it can give to `link`. Nothing tells when one that never dies is hit.
+double latest_event(const Emitter& parent, const Parent& link) {
+  const double trail = link.on == Trigger::trail && link.max_events ? *link.max_events / link.rate.value() : kForever;
+  const double latest = std::min(parent.lifetime.max, trail);
+  return std::isfinite(latest) ? latest : 0;
+}
+
+/// For each emitter with no parent, the seconds from a birth to the last death that follows from it.
+std::vector<double> chain_lengths(const Scene& scene) {
+  std::vector<double> lengths(scene.emitters.size());
+  for (size_t index = 0; index < lengths.size(); ++index) {
+    const double lifetime = scene.emitters[index].lifetime.max;
+    double length = std::isfinite(lifetime) ? lifetime : 0;
+    size_t root = index;
+    while (const auto& link = scene.emitters[root].parent) {
+      root = find_named(scene.emitters, link->emitter).value();
+      length += latest_event(scene.emitters[root], *link);
+    }
+    lengths[root] = std::max(lengths[root], length);
+  }
+  return lengths;
 }
 
 void keep_rounds_between(Burst& burst, double start, double end) {
@@ -45,9 +72,7 @@ void keep_rounds_between(Burst& burst, double start, double end) {
 Steadiness steadiness_of(const Scene& scene) {
   const Layout layout(scene);
   const double steps_per_second = scene.simulation.steps_per_second;
-  const auto seconds = [&](kernels::Tick tick) {
-    return static_cast<double>(tick) / kernels::kTicksPerStep / steps_per_second;
-  };
+  const auto seconds = [&](kernels::Tick tick) { return seconds_at(tick, scene); };
   std::optional<double> lasting_from;
   double first_birth = kForever;
   double passing_until = 0;
@@ -71,6 +96,25 @@ Steadiness steadiness_of(const Scene& scene) {
   const double from = lasting_from ? std::max(*lasting_from, passing_until) : first_birth;
   const bool builds_up = lasting_from || births_until > from + longest;
   return {from, builds_up ? from + longest : from, longest, layout.has_history()};
+}
+
+Runtime runtime_of(const Scene& scene, double from) {
+  const std::vector<double> chains = chain_lengths(scene);
+  Runtime runtime;
+  for (const double chain : chains) runtime.longest_chain = std::max(runtime.longest_chain, chain);
+  for (size_t index = 0; index < chains.size(); ++index) {
+    const Emitter& emitter = scene.emitters[index];
+    const Timetable births(emitter, scene.simulation.steps_per_second);
+    if (emitter.parent || births.total() == 0) continue;
+    const double chain = chains[index] > 0 ? chains[index] : runtime.longest_chain;  // what never dies must be seen too
+    const double first = seconds_at(births.next_birth(-kernels::kNever), scene);
+    const bool is_endless = births.total() >= Timetable::kEndless;
+    const double last = is_endless ? std::max({from, first, pattern_start(emitter) - emitter.prewarm})
+                                   : seconds_at(last_birth(births), scene);
+    runtime.end = std::max(runtime.end, last + chain);
+    runtime.is_sustained |= is_endless || (births.schedule().stream.total > 0 && last - first > chain);
+  }
+  return runtime;
 }
 
 void keep_births_between(Scene& scene, double start, double end) {

@@ -1,4 +1,4 @@
-// When a scene is steady, and how to cut its births down to one lap of a loop.
+// How long a scene lasts, when it is steady, and how to cut its births down to one lap of a loop.
 #pragma once
 
 #include "spindrift/scene.h"
@@ -13,6 +13,14 @@ struct Steadiness {
 };
 /// The scene's meshes must be loaded.
 Steadiness steadiness_of(const Scene& scene);
+
+struct Runtime {
+  double longest_chain = 0;  // the sum of the finite lifetimes down a chain of sub-emitters
+  /// When all that ends has died, and each endless emitter has run for its chain since the time asked about.
+  double end = 0;
+  bool is_sustained = false;  // some emitter never stops, or its rate outlasts its chain
+};
+Runtime runtime_of(const Scene& scene, double from);
 
 /// Leaves only the births from `start` up to, and not including, `end`. No emitter may have a prewarm.
 void keep_births_between(Scene& scene, double start, double end);

@@ -101,6 +101,40 @@ TEST_F(Baking, ALoopOfRepeatedBirthsIsTheSteadyStateItself) {
             0.01 * gap(late, {0, 0, std::vector(late.pixels.size(), glm::vec4(0))}));
 }
 
+TEST_F(Baking, TheDefaultDurationCoversTheWholeEffect) {
+  const std::string chain = R"(
+    [[emitter]]
+    name = "burst"
+    parent = { emitter = "rocket", count = 20 }
+    radial_speed = 2
+    [[emitter]]
+    name = "ember"
+    parent = { emitter = "burst" }
+    lifetime = [0.1, 0.5]
+    [[emitter]]
+    name = "rocket"
+    velocity = [0, 2, 0]
+    )";
+  const std::string once = "bursts = [{ count = 1 }]\n";
+  const std::vector<std::tuple<std::string, std::string, double>> cases{
+      {once, "", 2.5},
+      {once, "--start 1", 1.5},
+      {once, "--loop", 2.5},
+      {once + "prewarm = 0.5", "", 2},
+      {once + "[[emitter]]\nbursts = [{ count = 1, time = 4 }]\nlifetime = inf", "", 6.5},
+      {"bursts = [{ count = 1, time = 3, repeat = 3, every = 2 }]", "", 9.5},
+      {"bursts = [{ count = 1, time = 3, repeat = 3, every = 2 }]", "--loop", 6.5},
+      {"rate = 2\nstart = 1\nstop = 6", "", 8},
+      {"rate = 2\nstart = 1\nstop = 6", "--loop", 2.5},
+      {"rate = 2\nstart = 3", "", 5.5},
+      {"rate = 2\nstart = 3", "--start 9", 2.5},
+      {"rate = 2\nstart = 3", "--loop", 2.5},
+  };
+  for (const auto& [births, options, seconds] : cases)
+    EXPECT_NEAR(bake(chain + births, "-o a.png " + options)["duration"].get<double>(), seconds, 1e-6)
+        << births << options;
+}
+
 TEST_F(Baking, MotionVectorsComeCloserToTheHalfwayFramesThanACrossFade) {
   const std::string when = "--start 4 --duration 1.5 --loop ";
   const json sheet = bake(kSmoke, when + "--motion-vectors -o a.png");
@@ -170,7 +204,7 @@ TEST_F(Baking, BadInputGetsOneMessageAndLeavesNoFile) {
       {"-o a.png --duration nan", "--duration"},
       {"-o a.png --start -1", "--start"},
       {"-o a.png --cross-fade", "--loop"},
-      {"-o a.png", "nothing to see from 0 s to 1.5 s"},
+      {"-o a.png --duration 1.5", "nothing to see from 0 s to 1.5 s"},
       {"-o a.png --set 'emitter=[]'", "no finite lifetime"},
   };
   for (const auto& [arguments, cause] : cases) {
