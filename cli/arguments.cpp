@@ -66,6 +66,7 @@ BakeOptions Arguments::bake_options() const {
   BakeOptions chosen = baking;
   chosen.grid = {cells->first, cells->second};
   chosen.cell = {sides->first, sides->second};
+  if (motion_unit == "cell") chosen.motion_unit = MotionUnit::cell;
   return chosen;
 }
 

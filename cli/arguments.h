@@ -46,6 +46,7 @@ struct Arguments {
   std::string grid = "8x8";
   std::string cell = "256";
   std::string alpha;
+  std::string motion_unit;
   BakeOptions baking;
 
   Options options() const;

@@ -111,11 +111,16 @@ class CommandLine {
     app.add_option("--grid", arguments_.grid, "COLUMNSxROWS; 8x8 by default");
     app.add_option("--cell", arguments_.cell, "A frame's pixels, as SIDE or WIDTHxHEIGHT; 256 by default");
     app.add_option("--start", options.start, "The first frame's time; by default 0, or for a loop the steady state");
-    app.add_option("--duration", options.duration, "In seconds; by default the longest lifetime");
+    app.add_option("--duration", options.duration, "In seconds; by default until the effect is over");
     CLI::Option* loop = app.add_flag("--loop", options.loop, "Make the last frame lead into the first");
     app.add_flag("--cross-fade", options.cross_fade, "Close the loop by fading, and not by repeating births")
         ->needs(loop);
-    app.add_flag("--motion-vectors", options.motion_vectors, "Also write NAME_motion, for blending between frames");
+    CLI::Option* motion =
+        app.add_flag("--motion-vectors", options.motion_vectors, "Also write NAME_motion, for blending between frames");
+    app.add_option("--motion-unit", arguments_.motion_unit,
+                   "What they are a share of; sheet by default, and cell for Unity")
+        ->transform(CLI::IsMember({"sheet", "cell"}, CLI::ignore_case))
+        ->needs(motion);
     app.add_flag("--keep-camera", options.keep_camera, "Use the scene's camera, and do not fit one");
     app.add_option("--alpha", arguments_.alpha, "By default straight in a PNG, and premultiplied in an EXR")
         ->transform(CLI::IsMember({"straight", "premultiplied"}, CLI::ignore_case));

@@ -1,7 +1,5 @@
 #include "viewer/mesh_resources.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "viewer/textures.h"
@@ -47,9 +45,7 @@ const MeshResources::Pixels* MeshResources::pixels(const std::optional<Texture>&
     if (!book) return Pixels{upload_image(*image), std::nullopt, translucent};
     return Pixels{{}, Atlas(pack_sheets(std::array{cut_sheet(*image, *book)})), translucent};
   };
-  const std::string cut = !book ? ""
-                                : fmt::format("{}x{} {} {}", book->columns, book->rows, book->motion_scale.value_or(0),
-                                              book->motion_vectors.value_or("").string());
+  const std::string cut = book ? SheetRecipe{.book = *book}.identity() : "";
   const std::string recipe = cut + "\n" + texture->identity;
   const auto& made = *made_once(pixels_, recipe, [&] {
     return cache_.get(recipe, {texture->file, book ? book->motion_vectors : std::nullopt}, upload);

@@ -63,6 +63,7 @@ void add_motion(const Flipbook& book, Sheet& sheet) {
     sheet.motion.push_back(with_cells_of(finer, grid, size / grid));
   }
   sheet.motion_scale = book.motion_scale.value_or(0);
+  sheet.motion_unit = book.motion_unit;
 }
 
 Sheet load_sheet(const SheetRecipe& recipe) {
@@ -113,8 +114,9 @@ Image disc_image(bool soft) {
 }
 
 std::string SheetRecipe::identity() const {
-  return fmt::format("{:?} {:?} {} {}x{} {}", image.value_or("").string(), book.motion_vectors.value_or("").string(),
-                     is_special, book.columns, book.rows, book.motion_scale.value_or(0));
+  return fmt::format("{:?} {:?} {} {}x{} {} {}", image.value_or("").string(), book.motion_vectors.value_or("").string(),
+                     is_special, book.columns, book.rows, book.motion_scale.value_or(0),
+                     static_cast<int>(book.motion_unit));
 }
 
 SheetRecipe sheet_recipe_of(const Emitter& emitter) {

@@ -48,9 +48,10 @@ SheetAtlas pack_sheets(std::span<const Sheet> sheets) {
     }
     const int coarser_levels = static_cast<int>(sheet.levels.size()) - 1;
     const float octaves = std::log2(std::max({atlas.levels[first].z, atlas.levels[first].w, 2.0F}));
+    const vec2 cells_in_unit = sheet.motion_unit == MotionUnit::cell ? vec2(1) : vec2(sheet.columns, sheet.rows);
     atlas.entries.push_back({first, first + coarser_levels, sheet.columns, sheet.columns * sheet.rows - 1,
-                             sheet.motion_scale * glm::vec2(sheet.columns, sheet.rows),
-                             static_cast<int>(sheet.motion.size()), static_cast<float>(coarser_levels) / octaves});
+                             sheet.motion_scale * cells_in_unit, static_cast<int>(sheet.motion.size()),
+                             static_cast<float>(coarser_levels) / octaves});
   }
 
   glm::ivec2 size;

@@ -133,8 +133,8 @@ BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
     return image;
   };
 
-  BakedSheet sheet{options_.grid,           start_, duration_, loop_, view_at(start_), scene_.render.tonemap,
-                   draw_frames(draw_at, 0), {}};
+  BakedSheet sheet{options_.grid,           start_, duration_,           loop_, view_at(start_), scene_.render.tonemap,
+                   draw_frames(draw_at, 0), {},     options_.motion_unit};
   const auto is_blank = [](const Image& image) {
     return std::ranges::count(image.pixels, glm::vec4(0)) == std::ssize(image.pixels);
   };

@@ -52,8 +52,11 @@ Image colors_of(const BakedSheet& sheet, AlphaMode alpha, bool is_for_screen) {
   });
 }
 
-/// From pixels right and down to shares of the whole sheet, with V up.
-vec2 as_uv(const BakedSheet& sheet, vec2 pixels) { return pixels * vec2(1, -1) / vec2(cell_of(sheet) * sheet.grid); }
+/// From pixels right and down to shares of the sheet's unit, with V up.
+vec2 as_uv(const BakedSheet& sheet, vec2 pixels) {
+  const glm::ivec2 unit = sheet.motion_unit == MotionUnit::cell ? cell_of(sheet) : cell_of(sheet) * sheet.grid;
+  return pixels * vec2(1, -1) / vec2(unit);
+}
 
 float motion_scale_of(const BakedSheet& sheet) {
   vec2 longest(0.01F);
@@ -71,15 +74,16 @@ Image motions_of(const BakedSheet& sheet, float scale) {
   });
 }
 
-void save(const Image& image, const fs::path& file, bool is_color) {
+void save(const Image& image, const fs::path& file, ImageContent content) {
   if (is_exr(file)) return save_exr(image, file);
   Picture picture{image.width, image.height, std::vector<Picture::Pixel>(image.pixels.size())};
   std::ranges::transform(image.pixels, picture.pixels.begin(), [&](glm::vec4 pixel) {
     pixel = glm::clamp(pixel, 0.0F, 1.0F);
-    if (is_color) pixel = {kernels::to_srgb(pixel.r), kernels::to_srgb(pixel.g), kernels::to_srgb(pixel.b), pixel.a};
+    if (content == ImageContent::color)
+      pixel = {kernels::to_srgb(pixel.r), kernels::to_srgb(pixel.g), kernels::to_srgb(pixel.b), pixel.a};
     return Picture::Pixel(pixel * 255.0F + 0.5F);
   });
-  save_png(picture, file);
+  save_png(picture, file, content);
 }
 
 std::string clipping_notice(const BakedSheet& sheet) {
@@ -118,7 +122,8 @@ nlohmann::ordered_json describe(const BakedSheet& sheet, const fs::path& file, A
           {"size", {height * cell.x / cell.y, height}},
           {"position", {view.target.x, view.target.y, view.target.z}},
           {"motion_vectors", nullptr},
-          {"motion_scale", nullptr}};
+          {"motion_scale", nullptr},
+          {"motion_unit", nullptr}};
 }
 
 }  // namespace
@@ -135,13 +140,14 @@ SavedSheet save_sheet(const BakedSheet& sheet, const fs::path& file, std::option
   if (!alpha) alpha = is_exr(file) ? AlphaMode::premultiplied : AlphaMode::straight;
   nlohmann::ordered_json description = describe(sheet, file, *alpha);
   SavedSheet saved{{file}, {}, is_exr(file) ? "" : clipping_notice(sheet)};
-  save(colors_of(sheet, *alpha, !is_exr(file)), file, /*is_color=*/true);
+  save(colors_of(sheet, *alpha, !is_exr(file)), file, ImageContent::color);
   if (!sheet.motions.empty()) {
     const fs::path name = file.stem().string() + "_motion" + file.extension().string();
     const float scale = motion_scale_of(sheet);
-    save(motions_of(sheet, scale), saved.files.emplace_back(file.parent_path() / name), /*is_color=*/false);
+    save(motions_of(sheet, scale), saved.files.emplace_back(file.parent_path() / name), ImageContent::data);
     description["motion_vectors"] = name.string();
     description["motion_scale"] = scale;
+    description["motion_unit"] = kNames<MotionUnit>.at(static_cast<size_t>(sheet.motion_unit));
   }
   saved.description = description.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
   OutputFile sidecar(saved.files.emplace_back(fs::path(file).replace_extension(".json")));

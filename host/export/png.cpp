@@ -12,7 +12,7 @@ namespace spindrift {
 namespace {
 
 /// libpng reports a failure by a long jump, so nothing here has a destructor, and `bytes` has room enough already.
-bool encode(const Picture& picture, std::string& bytes) {
+bool encode(const Picture& picture, ImageContent content, std::string& bytes) {
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_infop header = png_create_info_struct(png);
   if (header == nullptr || setjmp(png_jmpbuf(png)) != 0) {
@@ -25,7 +25,7 @@ bool encode(const Picture& picture, std::string& bytes) {
   png_set_write_fn(png, &bytes, append, [](png_structp /*self*/) {});
   png_set_IHDR(png, header, picture.width, picture.height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  png_set_sRGB(png, header, PNG_sRGB_INTENT_PERCEPTUAL);
+  if (content != ImageContent::data) png_set_sRGB(png, header, PNG_sRGB_INTENT_PERCEPTUAL);
   // Particles are noise to a compressor, and searching it for repeats takes longer than drawing them.
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
   png_set_compression_strategy(png, Z_RLE);
@@ -40,10 +40,10 @@ bool encode(const Picture& picture, std::string& bytes) {
 
 bool is_png(const std::filesystem::path& file) { return extension_of(file) == ".png"; }
 
-void save_png(const Picture& picture, const std::filesystem::path& file) {
+void save_png(const Picture& picture, const std::filesystem::path& file, ImageContent content) {
   std::string bytes;
   bytes.reserve(6 * picture.pixels.size() + 1024);
-  if (!encode(picture, bytes)) throw std::runtime_error(file.string() + ": cannot be encoded");
+  if (!encode(picture, content, bytes)) throw std::runtime_error(file.string() + ": cannot be encoded");
   OutputFile output(file);
   output.write(bytes);
   output.commit();

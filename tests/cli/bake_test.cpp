@@ -204,6 +204,8 @@ TEST_F(Baking, BadInputGetsOneMessageAndLeavesNoFile) {
       {"-o a.png --duration nan", "--duration"},
       {"-o a.png --start -1", "--start"},
       {"-o a.png --cross-fade", "--loop"},
+      {"-o a.png --motion-vectors --motion-unit pixel", "--motion-unit"},
+      {"-o a.png --motion-unit cell", "--motion-vectors"},
       {"-o a.png --duration 1.5", "nothing to see from 0 s to 1.5 s"},
       {"-o a.png --set 'emitter=[]'", "no finite lifetime"},
   };

@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "spindrift/material.h"
+
 namespace spindrift {
 
 struct BakeOptions {
@@ -11,7 +13,7 @@ struct BakeOptions {
   glm::i64vec2 cell{256};   // pixels
   /// The first frame's time. If not set: 0, or for a loop when the scene has become steady.
   std::optional<double> start{};
-  /// If not set, the longest lifetime.
+  /// If not set: until the effect is over, or for a steady one its longest chain of lifetimes.
   std::optional<double> duration{};
   bool loop = false;
   /// Closes a loop by fading, even where its births could be repeated.
@@ -19,6 +21,7 @@ struct BakeOptions {
   bool motion_vectors = false;
   /// Otherwise the view is orthographic, from the side that the scene's camera is on, and fitted to all the frames.
   bool keep_camera = false;
+  MotionUnit motion_unit = MotionUnit::sheet;
 };
 
 }  // namespace spindrift

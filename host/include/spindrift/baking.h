@@ -21,6 +21,7 @@ struct BakedSheet {
   std::vector<Image> frames;
   /// For each frame, if they were asked for: how far each pixel moves in a frame, in pixels right and down.
   std::vector<std::vector<vec2>> motions;
+  MotionUnit motion_unit = MotionUnit::sheet;  // for the files
 };
 
 class Bake {

@@ -49,8 +49,8 @@ struct Picture {
 bool is_png(const std::filesystem::path& file);
 bool is_exr(const std::filesystem::path& file);
 
-/// A file that exists is replaced whole or not at all.
-void save_png(const Picture& picture, const std::filesystem::path& file);
+/// It is tagged as sRGB unless it holds `data`. A file that exists is replaced whole or not at all.
+void save_png(const Picture& picture, const std::filesystem::path& file, ImageContent content = ImageContent::color);
 /// In half floats, as it is. A file that exists is replaced whole or not at all.
 void save_exr(const Image& image, const std::filesystem::path& file);
 

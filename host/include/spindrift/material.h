@@ -11,6 +11,11 @@ enum class Blend : uint8_t { alpha, additive, premultiplied, opaque };
 template <>
 inline constexpr std::array kNames<Blend> = {"alpha", "additive", "premultiplied", "opaque"};
 
+/// What a motion vector is a share of.
+enum class MotionUnit : uint8_t { sheet, cell };
+template <>
+inline constexpr std::array kNames<MotionUnit> = {"sheet", "cell"};
+
 struct Flipbook {
   static constexpr int kMaxCells = 4096;
 
@@ -26,6 +31,7 @@ struct Flipbook {
   bool blend = true;
   std::optional<std::filesystem::path> motion_vectors;
   std::optional<float> motion_scale;
+  MotionUnit motion_unit = MotionUnit::sheet;
 
   void declare(auto& key) {
     key("columns", columns, "Cells across the sheet.", Limits{1, kMaxCells});
@@ -41,7 +47,8 @@ struct Flipbook {
     key("blend", blend, "Whether each frame fades into the next.");
     key("motion_vectors", motion_vectors,
         "A sheet that says how each pixel moves to the next frame: red to the right, green up.");
-    key("motion_scale", motion_scale, "The longest of those moves, as a share of the whole sheet.", Limits{-1, 1});
+    key("motion_scale", motion_scale, "The longest of those moves, as a share of the `motion_unit`.", Limits{-1, 1});
+    key("motion_unit", motion_unit, "Whether moves are measured by the whole sheet, or by one cell as in Unity.");
   }
 
   /// The number of frames that one particle plays.

@@ -16,6 +16,7 @@ struct Sheet {
   /// None, or one for each level: how far each texel moves to the next frame, right and down, from -1 to 1.
   std::vector<Image> motion{};
   float motion_scale = 0;
+  MotionUnit motion_unit = MotionUnit::sheet;
 };
 
 /// Throws InputError if the image is too small to cut.
