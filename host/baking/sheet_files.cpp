@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "host/baking/field.h"
+#include "host/baking/unpremultiply.h"
 #include "host/export/output_file.h"
 #include "kernels/drawing/develop.h"
 #include "spindrift/baking.h"
@@ -17,18 +17,9 @@ using Pixels = Field<glm::vec4>;
 float brightest(glm::vec4 light) { return std::max({light.r, light.g, light.b}); }
 glm::ivec2 cell_of(const BakedSheet& sheet) { return {sheet.frames.at(0).width, sheet.frames.at(0).height}; }
 
-/// Added light covers nothing, but straight alpha can only show it by covering.
+/// Added light covers nothing, but straight alpha can only show it by covering. Unlike a rendered picture, a sheet is
+/// a texture, which is blended in linear light.
 glm::vec4 covering(glm::vec4 light) { return {vec3(light), std::max(light.a, std::min(brightest(light), 1.0F))}; }
-
-/// A clear pixel takes the colour of those nearest to it, so that no filter draws a dark rim in.
-Pixels straightened(const Pixels& light, vec3 if_empty) {
-  const bool is_coarsest = light.values.size() == 1;
-  const Pixels coarse = is_coarsest ? Pixels{{1, 1}, {{if_empty, 0}}} : straightened(light.halved(), if_empty);
-  return Pixels::made(light.size, [&](glm::ivec2 at) {
-    const glm::vec4 pixel = light[at];
-    return glm::vec4(pixel.a > 1e-12F ? vec3(pixel) / pixel.a : vec3(coarse.sample_enlarged(at)), pixel.a);
-  });
-}
 
 Image tiled(const BakedSheet& sheet, const std::function<Pixels(size_t frame)>& cell_for) {
   const glm::ivec2 cell = cell_of(sheet);
@@ -57,12 +48,15 @@ Image colors_of(const BakedSheet& sheet, AlphaMode alpha, bool is_for_screen) {
     }
     if (alpha == AlphaMode::premultiplied) return light;
     std::ranges::transform(light.values, light.values.begin(), covering);
-    return straightened(light, sum / sum.a);
+    return unpremultiplied(std::move(light), sum / sum.a);
   });
 }
 
-/// From pixels right and down to shares of the whole sheet, with V up.
-vec2 as_uv(const BakedSheet& sheet, vec2 pixels) { return pixels * vec2(1, -1) / vec2(cell_of(sheet) * sheet.grid); }
+/// From pixels right and down to shares of the sheet's unit, with V up.
+vec2 as_uv(const BakedSheet& sheet, vec2 pixels) {
+  const glm::ivec2 unit = sheet.motion_unit == MotionUnit::cell ? cell_of(sheet) : cell_of(sheet) * sheet.grid;
+  return pixels * vec2(1, -1) / vec2(unit);
+}
 
 float motion_scale_of(const BakedSheet& sheet) {
   vec2 longest(0.01F);
@@ -80,15 +74,16 @@ Image motions_of(const BakedSheet& sheet, float scale) {
   });
 }
 
-void save(const Image& image, const fs::path& file, bool is_color) {
+void save(const Image& image, const fs::path& file, ImageContent content) {
   if (is_exr(file)) return save_exr(image, file);
   Picture picture{image.width, image.height, std::vector<Picture::Pixel>(image.pixels.size())};
   std::ranges::transform(image.pixels, picture.pixels.begin(), [&](glm::vec4 pixel) {
     pixel = glm::clamp(pixel, 0.0F, 1.0F);
-    if (is_color) pixel = {kernels::to_srgb(pixel.r), kernels::to_srgb(pixel.g), kernels::to_srgb(pixel.b), pixel.a};
+    if (content == ImageContent::color)
+      pixel = {kernels::to_srgb(pixel.r), kernels::to_srgb(pixel.g), kernels::to_srgb(pixel.b), pixel.a};
     return Picture::Pixel(pixel * 255.0F + 0.5F);
   });
-  save_png(picture, file);
+  save_png(picture, file, content);
 }
 
 std::string clipping_notice(const BakedSheet& sheet) {
@@ -127,7 +122,8 @@ nlohmann::ordered_json describe(const BakedSheet& sheet, const fs::path& file, A
           {"size", {height * cell.x / cell.y, height}},
           {"position", {view.target.x, view.target.y, view.target.z}},
           {"motion_vectors", nullptr},
-          {"motion_scale", nullptr}};
+          {"motion_scale", nullptr},
+          {"motion_unit", nullptr}};
 }
 
 }  // namespace
@@ -144,13 +140,14 @@ SavedSheet save_sheet(const BakedSheet& sheet, const fs::path& file, std::option
   if (!alpha) alpha = is_exr(file) ? AlphaMode::premultiplied : AlphaMode::straight;
   nlohmann::ordered_json description = describe(sheet, file, *alpha);
   SavedSheet saved{{file}, {}, is_exr(file) ? "" : clipping_notice(sheet)};
-  save(colors_of(sheet, *alpha, !is_exr(file)), file, /*is_color=*/true);
+  save(colors_of(sheet, *alpha, !is_exr(file)), file, ImageContent::color);
   if (!sheet.motions.empty()) {
     const fs::path name = file.stem().string() + "_motion" + file.extension().string();
     const float scale = motion_scale_of(sheet);
-    save(motions_of(sheet, scale), saved.files.emplace_back(file.parent_path() / name), /*is_color=*/false);
+    save(motions_of(sheet, scale), saved.files.emplace_back(file.parent_path() / name), ImageContent::data);
     description["motion_vectors"] = name.string();
     description["motion_scale"] = scale;
+    description["motion_unit"] = kNames<MotionUnit>.at(static_cast<size_t>(sheet.motion_unit));
   }
   saved.description = description.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
   OutputFile sidecar(saved.files.emplace_back(fs::path(file).replace_extension(".json")));
