@@ -1,8 +1,6 @@
 // What lets one header compile for both devices.
 #pragma once
 
-#include <glm/glm.hpp>
-
 #include <cstddef>
 #include <cstdint>
 
@@ -17,10 +15,6 @@
 #endif
 
 namespace spindrift::kernels {
-
-using glm::vec2;
-using glm::vec3;
-using glm::vec4;
 
 /// An array in the memory of the device that runs the kernel.
 template <class T>

@@ -2,6 +2,8 @@
 // 27 cells. Forces are summed as floats. The same kernels run on a GPU and on the CPU's threads.
 #pragma once
 
+#include <glm/glm.hpp>
+
 #include <cmath>
 
 #include "kernels/portable.h"

@@ -1,5 +1,7 @@
 #include "host/assets/topology.h"
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 #include <numeric>
 

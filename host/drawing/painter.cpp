@@ -32,7 +32,8 @@ struct Painter::Work {
     if (!rasterises) return;
     const Image& image = looks.atlas.image;
     shop.require_free(image.pixels.size() * sizeof(Float4));
-    shop.device.on_either([&](const auto& queue) { atlas = make_texture(queue, image.pixels, image.width); });
+    const std::span texels(reinterpret_cast<const kernels::vec4*>(image.pixels.data()), image.pixels.size());
+    shop.device.on_either([&](const auto& queue) { atlas = make_texture(queue, texels, image.width); });
     shader = {*atlas, reinterpret_cast<const Float4*>(levels.get()), materials.get(), kernels::Lighting{}, nullptr};
   }
 
@@ -49,7 +50,7 @@ struct Painter::Work {
   /// Steps an emitter and adds its dots in one pass. Meshes, which hide dots, are not drawn until after the step.
   bool launch_with_dots(int chunks, const Particles::CommonKernel& plain) const {
     const kernels::Posture& posture = looks.postures[plain.emitter_index];
-    const bool makes_dots = posture.mean.a >= 0 && posture.align == kernels::Posture::Align::camera;
+    const bool makes_dots = posture.mean.w >= 0 && posture.align == kernels::Posture::Align::camera;
     if (!makes_dots || film.sums().words == nullptr || parts.scene.draws_meshes()) return false;
     const auto& [emitters, progresses, rings, headers, records] = plain.rings;
     const kernels::AddDots output{records.batches, lens, film.sums(), posture};

@@ -72,7 +72,7 @@ class ForceLowering {
 
   /// Sets a member of the force in hand, now or at every step.
   template <class T>
-  void bind(T& member, const Animated<T>& animated) {
+  void bind(auto& member, const Animated<T>& animated) {
     member = animated.value;
     if (animated.keys.empty()) return;
     const auto offset = reinterpret_cast<char*>(&member) - reinterpret_cast<char*>(&force_);

@@ -81,8 +81,8 @@ const Paint* lower_paint(Arena& arena, const Scene& scene, size_t index, const k
     paint.surface = lowered.as<kernels::MeshShape>();
     paint.swatches = Swatches(arena, *keys.source.geometry, keys).upload(surfaces_of_mesh(scene, *mesh, left_to_check));
   } else if (const auto& shape = std::get<MeshShape>(emitter.shape.kind); is_cloud(shape)) {
-    std::vector<glm::vec4> colors;
-    for (const Vertex& vertex : shape.source.geometry->vertices) colors.push_back(bounded(vertex.color));
+    std::vector<kernels::vec4> colors;
+    for (const Vertex& vertex : shape.source.geometry->vertices) colors.emplace_back(bounded(vertex.color));
     paint.points = lowered.as<kernels::PointsShape>();
     paint.point_colors = arena.upload(colors).data;
   } else {

@@ -10,7 +10,7 @@ namespace {
 constexpr double kLongLifeSteps = 8192;
 
 float linear(float value) { return value; }
-glm::vec4 linear(const Color& color) { return to_linear(color); }
+kernels::vec4 linear(const Color& color) { return to_linear(color); }
 
 /// A curve that never `runs` holds its first value.
 template <class Value, class T>
@@ -73,8 +73,8 @@ kernels::Style lower_style(Arena& arena, const Emitter& emitter, double steps_pe
   style.color = {linear(emitter.color.min), linear(emitter.color.max) - linear(emitter.color.min)};
   style.color_varies = emitter.color.min != emitter.color.max;
   style.color_over_life =
-      lower_curve(arena, emitter.color_over_life, ages, style.color_varies ? glm::vec4(1) : style.color.low);
-  style.color_by_speed = lower_curve(arena, emitter.color_by_speed, true, glm::vec4(1));
+      lower_curve(arena, emitter.color_over_life, ages, style.color_varies ? kernels::vec4(1) : style.color.low);
+  style.color_by_speed = lower_curve(arena, emitter.color_by_speed, true, kernels::vec4(1));
   style.colors_by_speed = !emitter.color_by_speed.empty();
   style.inverse_peak_color = 1.0F / peak_color(emitter);
   style.size = scaled(emitter.size, 1);

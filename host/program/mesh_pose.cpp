@@ -12,7 +12,7 @@ glm::vec4 linear_color_at(const Animated<Color>& color, double seconds) {
   Animated<vec3> light(vec3(to_linear(color.value)));
   light.loop = color.loop;
   for (const auto& key : color.keys) light.keys.push_back({key.at, to_linear(key.value)});
-  return {sample(light, seconds).value, 1};
+  return {vec3(sample(light, seconds).value), 1};
 }
 
 float control_at(const BlackHole& hole, double seconds) {

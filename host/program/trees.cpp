@@ -14,7 +14,9 @@ using Box = TriangleTree::Box;
 constexpr size_t kMostInLeaf = 4;
 constexpr Box kEmpty{vec3(kernels::kInfinity), vec3(-kernels::kInfinity)};
 
-Box joined(const Box& a, const Box& b) { return {glm::min(a.low, b.low), glm::max(a.high, b.high)}; }
+Box joined(const Box& a, const Box& b) {
+  return {a.low.with(b.low, kernels::lesser<float>), a.high.with(b.high, kernels::greater<float>)};
+}
 
 int depth_for(size_t triangles) { return std::bit_width((std::max<size_t>(triangles, 1) - 1) / kMostInLeaf); }
 
@@ -26,7 +28,8 @@ std::vector<Triangle> triangles_of(const Geometry& geometry, vec3 scale) {
     const auto corner = [&](int index) { return geometry.vertices[corners[index]].position * scale; };
     const glm::dvec3 first = corner(0);
     const glm::dvec3 across = glm::cross(glm::dvec3(corner(1)) - first, glm::dvec3(corner(2)) - first);
-    if (across != glm::dvec3(0)) triangles.push_back({corner(0), corner(1), corner(2), glm::normalize(across), number});
+    if (across != glm::dvec3(0))
+      triangles.push_back({corner(0), corner(1), corner(2), vec3(glm::normalize(across)), number});
   }
   return triangles;
 }
@@ -77,7 +80,7 @@ Trees::Built build(Arena& arena, const Geometry& geometry, vec3 scale) {
     }
   }
   for (size_t node = tree.leaves() - 1; node >= 1; --node) boxes[node] = joined(boxes[2 * node], boxes[2 * node + 1]);
-  tree.reach = kernels::length(glm::max(glm::abs(boxes[1].low), glm::abs(boxes[1].high)));
+  tree.reach = kernels::length(magnitudes(boxes[1].low).with(magnitudes(boxes[1].high), kernels::greater<float>));
   tree.boxes = arena.upload(boxes).data;
   tree.triangles = arena.upload(triangles).data;
   return {tree, boxes[1]};

@@ -17,7 +17,7 @@ void Handles::move(Handle handle, vec3 value) {
                                  Geometry::kMaxCoordinate));
   }
   on_host_[handle.index].wanted = value;
-  device_.for_each(1, kernels::Store<vec3>{&on_device_[handle.index].wanted, value});
+  device_.for_each(1, kernels::Store<kernels::vec3>{&on_device_[handle.index].wanted, value});
 }
 
 void Handles::hold_still() {

@@ -111,7 +111,7 @@ void Simulation::write_draw_commands(const FrameTarget& target, const DrawGroup&
     throw InputError(fmt::format("a record of this group can have from 1 to {} vertices, not {}", most, vertices_each));
   auto* words = reinterpret_cast<uint32_t*>(target.memory.data() + group.first_batch * layout.batch_bytes());
   parts_->device->for_each(group.batches, kernels::WriteDrawCommands{{words, layout.planes},
-                                                                     reinterpret_cast<glm::uvec4*>(commands.data()),
+                                                                     reinterpret_cast<kernels::uvec4*>(commands.data()),
                                                                      static_cast<uint32_t>(vertices_each)});
 }
 

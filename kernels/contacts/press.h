@@ -27,7 +27,7 @@ struct ContactLaw {
   float largest = 0x1p26F;
 
   /// `offset` and `velocity` are the other grain's, from this one.
-  SPINDRIFT_PORTABLE glm::ivec3 push(vec3 offset, float squared, vec3 velocity) const {
+  SPINDRIFT_PORTABLE ivec3 push(vec3 offset, float squared, vec3 velocity) const {
     const float nearness = inverse_sqrt(squared);
     const float along = mul_add(-nearness, mul_add(shear * nearness, dot(velocity, offset), push_at_centre), stiffness);
     const vec3 exact = mul_add(offset, along, velocity * drag);
@@ -59,7 +59,7 @@ class Pressure {
         const float squared = dot_add(offset, offset, kLeastSquared);
         const bool touches = (squared < law_.diameter_squared) & (lane < left);
         if (kWidth == 1 && !touches) continue;
-        const glm::ivec3 push = law_.push(offset, squared, grains.velocities[first + lane].vector - velocity_);
+        const ivec3 push = law_.push(offset, squared, grains.velocities[first + lane].vector - velocity_);
         const uint32_t mask = -static_cast<uint32_t>(touches);  // with `?:`, g++ would branch
         x_[lane] += push.x & mask;
         y_[lane] += push.y & mask;
@@ -74,7 +74,7 @@ class Pressure {
   SPINDRIFT_PORTABLE Tagged kick() const {
     const auto touching = static_cast<float>(total(touching_));
     const float ease = touching > law_.crowd ? law_.crowd / (4 * touching) : 1;
-    return {vec3(glm::ivec3(total(x_), total(y_), total(z_))) * (law_.unit * ease), total(coincident_) > 1 ? 1U : 0U};
+    return {vec3(ivec3(total(x_), total(y_), total(z_))) * (law_.unit * ease), total(coincident_) > 1 ? 1U : 0U};
   }
 
  private:

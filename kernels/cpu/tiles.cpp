@@ -24,11 +24,11 @@ constexpr auto kSetBits = [] {
 }();
 
 /// The pixels of a tile that lie inside an outline. Each pair of its sides cuts a run out of each row.
-RowMasks rows_inside(const Outline& outline, glm::ivec2 corner) {
+RowMasks rows_inside(const Outline& outline, ivec2 corner) {
   const auto inverse = [](float slope) { return 1 / (fabsf(slope) < 1e-9F ? 1e-9F : slope); };
   const vec2 run(inverse(outline.up.y), inverse(outline.up.x));
   const vec2 lean = vec2(outline.up.x, -outline.up.y) * run;
-  const vec2 half = outline.reach * glm::abs(run);
+  const vec2 half = outline.reach * vec2(fabsf(run.x), fabsf(run.y));
   const vec2 middle = outline.centre - vec2(corner) - 0.5F;
   RowMasks masks;
   for (int row = 0; row < kSide; ++row) {
@@ -46,7 +46,8 @@ template <bool Spheres, class Pack>
 class TileBlender {
  public:
   TileBlender(const BlendTiles& job, int tile)
-      : job_(job), box_{job.grid.corner_of(tile), glm::min(job.grid.corner_of(tile) + kSide, job.grid.size) - 1} {
+      : job_(job),
+        box_{job.grid.corner_of(tile), (job.grid.corner_of(tile) + kSide).with(job.grid.size, lesser<int>) - 1} {
     for_each_pixel([&](int column, int row, int pixel) {
       const auto layers = job.is_first_round ? Layers<Spheres>{} : job.planes.load<Spheres>(pixel);
       own_planes().store(row * kSide + column, layers);

@@ -14,10 +14,10 @@ constexpr int kThreads = kSide * kSide;
 constexpr int kPatchWidth = 8;
 constexpr int kPatchHeight = kWarp / kPatchWidth;
 
-SPINDRIFT_DEVICE glm::ivec2 patch_of(int warp) { return {warp % 2 * kPatchWidth, warp / 2 * kPatchHeight}; }
+SPINDRIFT_DEVICE ivec2 patch_of(int warp) { return {warp % 2 * kPatchWidth, warp / 2 * kPatchHeight}; }
 
 /// A bit for each warp.
-SPINDRIFT_DEVICE uint8_t patches_met(const Outline& outline, glm::ivec2 corner) {
+SPINDRIFT_DEVICE uint8_t patches_met(const Outline& outline, ivec2 corner) {
   uint8_t met = 0;
   for (int warp = 0; warp < kThreads / kWarp; ++warp) {
     met |= outline.meets(corner + patch_of(warp), {kPatchWidth, kPatchHeight}) ? 1 << warp : 0;
@@ -33,8 +33,8 @@ __global__ void __launch_bounds__(kThreads, Spheres ? 3 : 4) blend_tiles(const _
   const auto tile = static_cast<int>(blockIdx.x);
   const auto warp = static_cast<int>(threadIdx.x / kWarp);
   const auto lane = static_cast<int>(threadIdx.x % kWarp);
-  const glm::ivec2 corner = job.grid.corner_of(tile);
-  const glm::ivec2 at = corner + patch_of(warp) + glm::ivec2(lane % kPatchWidth, lane / kPatchWidth);
+  const ivec2 corner = job.grid.corner_of(tile);
+  const ivec2 at = corner + patch_of(warp) + ivec2(lane % kPatchWidth, lane / kPatchWidth);
   const bool inside = at.x < job.grid.size.x && at.y < job.grid.size.y;
   const int pixel = at.y * job.grid.size.x + at.x;
 

@@ -7,16 +7,14 @@
 namespace spindrift::kernels {
 
 struct TileGrid {
-  glm::ivec2 size;  // in pixels
+  ivec2 size;  // in pixels
   int side_bits;
   uint8_t* closed;  // for each tile: whether nothing behind can show
 
   SPINDRIFT_PORTABLE int side() const { return 1 << side_bits; }
   SPINDRIFT_PORTABLE int columns() const { return (size.x + side() - 1) >> side_bits; }
   SPINDRIFT_PORTABLE int tiles() const { return columns() * ((size.y + side() - 1) >> side_bits); }
-  SPINDRIFT_PORTABLE glm::ivec2 corner_of(int tile) const {
-    return glm::ivec2(tile % columns(), tile / columns()) * side();
-  }
+  SPINDRIFT_PORTABLE ivec2 corner_of(int tile) const { return ivec2(tile % columns(), tile / columns()) * side(); }
 
   SPINDRIFT_PORTABLE void for_each_open_tile(const Sprite& sprite, auto visit) const {
     const Outline outline = Outline::of(sprite);
@@ -25,8 +23,7 @@ struct TileGrid {
     const bool may_miss = box.last.x - box.first.x > 1 && box.last.y - box.first.y > 1;
     for (int y = box.first.y; y <= box.last.y; ++y) {
       for (int x = box.first.x, tile = y * columns() + x; x <= box.last.x; ++x, ++tile) {
-        if (closed[tile] == 0 && (!may_miss || outline.meets(glm::ivec2(x, y) * side(), glm::ivec2(side()))))
-          visit(tile);
+        if (closed[tile] == 0 && (!may_miss || outline.meets(ivec2(x, y) * side(), ivec2(side())))) visit(tile);
       }
     }
   }

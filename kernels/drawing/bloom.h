@@ -8,10 +8,10 @@ namespace spindrift::kernels {
 
 struct Level {
   Float4* pixels;
-  glm::ivec2 size;
+  ivec2 size;
 
   SPINDRIFT_PORTABLE int64_t count() const { return int64_t{size.x} * size.y; }
-  SPINDRIFT_PORTABLE glm::ivec2 place_of(int64_t item) const {
+  SPINDRIFT_PORTABLE ivec2 place_of(int64_t item) const {
     const auto row = static_cast<int>(static_cast<uint32_t>(item) / static_cast<uint32_t>(size.x));
     return {static_cast<int>(item) - row * size.x, row};
   }
@@ -25,7 +25,7 @@ struct HalveLevel {
   Level to;
 
   SPINDRIFT_PORTABLE void operator()(int64_t item) const {
-    const glm::ivec2 at = 2 * to.place_of(item);
+    const ivec2 at = 2 * to.place_of(item);
     const auto filter = [](auto tap) { return mul_add(tap(0) + tap(1), four(3), tap(-1) + tap(2)); };
     to.pixels[item] = filter([&](int down) {
                         const Float4* row = from.row(at.y + down);
@@ -42,9 +42,9 @@ struct MixLevels {
   float share;
 
   SPINDRIFT_PORTABLE void operator()(int64_t item) const {
-    const glm::ivec2 at = to.place_of(item);
-    const glm::ivec2 nearest = at >> 1;
-    const glm::ivec2 next = nearest + 2 * (at & 1) - 1;
+    const ivec2 at = to.place_of(item);
+    const ivec2 nearest = at >> 1;
+    const ivec2 next = nearest + 2 * (at & 1) - 1;
     const auto along = [&](const Float4* row) { return mixed(row[nearest.x], row[from.column(next.x)], 0.25F); };
     to.pixels[item] = mixed(to.pixels[item], mixed(along(from.row(nearest.y)), along(from.row(next.y)), 0.25F), share);
   }

@@ -37,7 +37,7 @@ struct Lens {
   float focal;        // pixels in a metre, at a distance of 1 if there is perspective
   float perspective;  // 1 or 0
   float nearest;
-  glm::ivec2 size;
+  ivec2 size;
 
   SPINDRIFT_PORTABLE Sighting project(vec3 position) const { return project_seen(seen_from_eye(position - origin)); }
 

@@ -6,8 +6,8 @@ namespace spindrift::kernels {
 
 /// Pixels or tiles, with both ends included.
 struct Window {
-  glm::ivec2 first;
-  glm::ivec2 last;
+  ivec2 first;
+  ivec2 last;
 };
 
 /// The turned rectangle that holds the middle of every pixel that a sprite touches.
@@ -39,7 +39,7 @@ struct Outline {
   }
 
   /// Whether it may touch the block of pixels of that size that starts at `corner`.
-  SPINDRIFT_PORTABLE bool meets(glm::ivec2 corner, glm::ivec2 size) const {
+  SPINDRIFT_PORTABLE bool meets(ivec2 corner, ivec2 size) const {
     const vec2 half = vec2(size - 1) * 0.5F;
     const vec2 gap = vec2(corner) + half + 0.5F - centre;
     const vec2 on_screen = half + turned(reach);

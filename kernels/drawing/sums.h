@@ -91,10 +91,10 @@ struct Sums {
   }
 
   /// `unhidden` gives the share of a pixel that shows.
-  SPINDRIFT_PORTABLE void add_dot(const Dot& dot, glm::ivec2 size, auto unhidden) const {
+  SPINDRIFT_PORTABLE void add_dot(const Dot& dot, ivec2 size, auto unhidden) const {
     const vec2 corner(floorf(dot.centre.x - 0.5F), floorf(dot.centre.y - 0.5F));
     const vec2 beyond = dot.centre - 0.5F - corner;
-    const glm::ivec2 first(corner);
+    const ivec2 first(corner);
     const vec2 across(first.x >= 0 ? 1 - beyond.x : 0, first.x + 1 < size.x ? beyond.x : 0);
     const vec2 upward(first.y >= 0 ? 1 - beyond.y : 0, first.y + 1 < size.y ? beyond.y : 0);
     const float shares[] = {across.x * upward.x, across.y * upward.x, across.x * upward.y, across.y * upward.y};
@@ -111,7 +111,7 @@ struct Sums {
   }
 
   /// Adds the flagged lanes' dots, which must be in view.
-  SPINDRIFT_PORTABLE void add_dots(const auto& flags, const auto& dots, glm::ivec2 size, auto unhidden) const {
+  SPINDRIFT_PORTABLE void add_dots(const auto& flags, const auto& dots, ivec2 size, auto unhidden) const {
 #ifndef __CUDACC__
     // A CPU's atomics wait for memory one after another, unless it has been asked for.
     one_by_one(
@@ -130,7 +130,7 @@ struct Sums {
   }
 
   /// For a sprite of a few pixels, none of them brighter than kMostQuanta.
-  SPINDRIFT_PORTABLE void add_sprite(const Sprite& sprite, uint32_t number, Shader shader, glm::ivec2 size) const {
+  SPINDRIFT_PORTABLE void add_sprite(const Sprite& sprite, uint32_t number, Shader shader, ivec2 size) const {
     const Quad quad = shader.quad_of(sprite);
     const Window box = Outline::of(sprite).pixels_within({{0, 0}, size - 1});
     const float dither = dither_at(sprite.centre, number);

@@ -46,7 +46,7 @@ struct CountAlive {
 /// One item for each batch.
 struct WriteDrawCommands {
   Batches batches;
-  glm::uvec4* commands;
+  uvec4* commands;
   uint32_t vertices_each;
 
   SPINDRIFT_PORTABLE void operator()(int64_t item) const {

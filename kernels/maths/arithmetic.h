@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/maths/vectors.h"
 #include "kernels/words.h"
 
 namespace spindrift::kernels {

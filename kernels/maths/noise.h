@@ -11,7 +11,7 @@ namespace spindrift::kernels {
 
 /// The curl of the blob at `offset` from the sample. Each component of its vector is a triangle wave
 /// in `phase`, which wraps with the integers and so is as fine on day 100 as at the start.
-SPINDRIFT_PORTABLE vec3 add_eddy(vec3 sum, vec3 offset, uint32_t corner, glm::uvec3 phase) {
+SPINDRIFT_PORTABLE vec3 add_eddy(vec3 sum, vec3 offset, uint32_t corner, uvec3 phase) {
   uint32_t bits = (corner ^ (corner >> 16)) * 0x21F0AAADU;
   bits ^= bits >> 15;
   const auto wave = [bits](uint32_t multiplier, uint32_t shift) {
@@ -23,7 +23,7 @@ SPINDRIFT_PORTABLE vec3 add_eddy(vec3 sum, vec3 offset, uint32_t corner, glm::uv
 }
 
 /// Eddies about one unit wide, with a root mean square of about 1.
-SPINDRIFT_PORTABLE vec3 curl_noise(vec3 point, uint32_t seed, glm::uvec3 phase) {
+SPINDRIFT_PORTABLE vec3 curl_noise(vec3 point, uint32_t seed, uvec3 phase) {
   constexpr uint32_t kStrideX = 0x8DA6B343U;
   constexpr uint32_t kStrideY = 0xD8163841U;
   constexpr uint32_t kStrideZ = 0xCB1AB31FU;

@@ -31,8 +31,8 @@ struct Track {
     const int index = keys.last_that([time](const Key& key) { return key.time <= time; });
     const Key& before = keys[index];
     const Key& after = keys[index + 1];
-    const glm::dvec3 slope = (glm::dvec3(after.value) - glm::dvec3(before.value)) / (after.time - before.time);
-    return {vec3(glm::dvec3(before.value) + slope * (time - before.time)), vec3(slope)};
+    const dvec3 slope = (dvec3(after.value) - dvec3(before.value)) / (after.time - before.time);
+    return {vec3(dvec3(before.value) + slope * (time - before.time)), vec3(slope)};
   }
 };
 

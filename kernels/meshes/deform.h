@@ -112,7 +112,7 @@ struct HashVertices {
   uint64_t key;
 
   SPINDRIFT_PORTABLE uint64_t operator()(int64_t vertex) const {
-    const glm::uvec3 bits = glm::floatBitsToUint(positions[vertex]);
+    const auto bits = std::bit_cast<uvec3>(positions[vertex]);
     return scramble(scramble(combine(key, vertex) + (uint64_t{bits.x} << 32 | bits.y)) + bits.z);
   }
 };

@@ -29,7 +29,7 @@ struct MakeDepthKeys {
     uint32_t key = kUnseen;
     const Plane* planes = batches.planes_of(item / kChunkSize);
     if (slot < batches.count(item / kChunkSize) && planes[DrawRecord::kSizePlane][slot] >> 16 != 0) {
-      const vec3 position = glm::uintBitsToFloat(glm::uvec3(planes[0][slot], planes[1][slot], planes[2][slot]));
+      const vec3 position = from_words<vec3>([&](int word) { return planes[word][slot]; });
       key = depth_key(dot(position - eye, forward));
     }
     keys[item] = key;

@@ -66,12 +66,12 @@ struct Noise {
   float frequency;  // eddies a metre
   float speed;      // renewals a second
   uint32_t seed;
-  glm::uvec3 phase;
+  uvec3 phase;
 
   SPINDRIFT_PORTABLE void prepare(double time) {
     // The three periods have no common multiple, so the field never repeats.
     const auto wrapped = [&](double pace) { return static_cast<int64_t>(fraction_of(time * speed * pace) * 0x1p32); };
-    phase = glm::uvec3(wrapped(0.25), wrapped(0.2058171027), wrapped(0.3090169944));
+    phase = uvec3(wrapped(0.25), wrapped(0.2058171027), wrapped(0.3090169944));
   }
   SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
     const vec3 field = curl_noise(particle.position * frequency, seed, phase);

@@ -7,7 +7,7 @@ namespace spindrift::kernels {
 
 struct Paint {
   /// Linear, with straight alpha, in 65535ths.
-  using Texel = glm::vec<4, uint16_t>;
+  using Texel = Vector<4, uint16_t>;
 
   struct Sheet {
     enum class Wrap : uint8_t { repeat, clamp, mirror };

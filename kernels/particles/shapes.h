@@ -100,7 +100,7 @@ struct TorusShape {
 
 /// Ids fill X, then Y, then Z, and then start again.
 struct GridShape {
-  glm::ivec3 counts;
+  ivec3 counts;
   float spacing;
   float jitter;
 
@@ -108,7 +108,7 @@ struct GridShape {
     const auto cells = static_cast<uint32_t>(counts.x * counts.y * counts.z);
     const auto cell = static_cast<int>((static_cast<uint32_t>(dice.first_id % cells) + dice.index) % cells);
     const int row = cell / counts.x;
-    const vec3 place(glm::ivec3(cell % counts.x, row % counts.y, row / counts.y));
+    const vec3 place(ivec3(cell % counts.x, row % counts.y, row / counts.y));
     const vec3 position = mul_add(dice.centred(), 2 * jitter, (place - 0.5F * vec3(counts - 1)) * spacing);
     return {position, position};
   }
