@@ -3,7 +3,7 @@ project(spindrift VERSION 0.1.0 DESCRIPTION "A particle simulator for CUDA and t
 
 option(SPINDRIFT_CUDA "Use the CUDA toolkit, if there is one" ON)
 option(SPINDRIFT_PROGRAM "Build the program, and the rules that install it and the library" ${PROJECT_IS_TOP_LEVEL})
-option(SPINDRIFT_VIEWER "Build the OpenGL viewer, for `view` and `render`" ${PROJECT_IS_TOP_LEVEL})
+option(SPINDRIFT_VIEWER "Build the OpenGL viewer, for `view` and for drawing meshes and backgrounds" ${PROJECT_IS_TOP_LEVEL})
 option(SPINDRIFT_WERROR "Treat the compilers' warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(SPINDRIFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPINDRIFT_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -9,17 +9,26 @@ add_custom_target(spindrift_version
   COMMENT "Checking the commit"
   VERBATIM)
 
-add_executable(spindrift_cli main.cpp arguments.cpp progress.cpp terminal.cpp bench.cpp bench_report.cpp
-  check.cpp info.cpp machine.cpp simulate.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
-set_target_properties(spindrift_cli PROPERTIES OUTPUT_NAME spindrift)
-target_link_libraries(spindrift_cli PRIVATE spindrift spindrift_settings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# All of the program that needs no OpenGL.
+add_library(spindrift_commands OBJECT main.cpp arguments.cpp progress.cpp terminal.cpp bake.cpp bench.cpp bench_report.cpp
+  check.cpp drawing.cpp info.cpp machine.cpp render.cpp simulate.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+target_link_libraries(spindrift_commands PUBLIC spindrift spindrift_settings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 if(SPINDRIFT_HAS_CUDA)
-  target_link_libraries(spindrift_cli PRIVATE CUDA::cudart_static)
+  target_link_libraries(spindrift_commands PUBLIC CUDA::cudart_static)
 endif()
 
+function(add_program_without_viewer target)
+  add_executable(${target} no_viewer.cpp ${PROJECT_SOURCE_DIR}/viewer/renderer.cpp)
+  target_link_libraries(${target} PRIVATE spindrift_commands)
+endfunction()
+
 if(SPINDRIFT_VIEWER)
-  target_sources(spindrift_cli PRIVATE bake.cpp drawing.cpp render.cpp view.cpp)
-  target_link_libraries(spindrift_cli PRIVATE spindrift_ui)
+  add_executable(spindrift_cli graphics.cpp view.cpp)
+  target_link_libraries(spindrift_cli PRIVATE spindrift_commands spindrift_ui)
+  if(SPINDRIFT_TESTS)
+    add_program_without_viewer(spindrift_no_viewer) # to compare the two, with no second build
+  endif()
 else()
-  target_sources(spindrift_cli PRIVATE no_viewer.cpp)
+  add_program_without_viewer(spindrift_cli)
 endif()
+set_target_properties(spindrift_cli PROPERTIES OUTPUT_NAME spindrift)

@@ -13,8 +13,6 @@ void bench(const Arguments& arguments);
 void check(const Arguments& arguments);
 void info(const Arguments& arguments);
 
-// What `bench` and `info` need of OpenGL. In a build without the viewer these throw.
-
 /// Returns a function that draws the simulation at a time, and waits for the picture.
 std::function<void(double)> make_painter(const Arguments& arguments, Simulation& simulation);
 
@@ -23,6 +21,7 @@ struct Graphics {
   bool interop = false;
   std::string why_no_interop;
 };
+/// Throws if there is no OpenGL, as in a build without the viewer.
 Graphics probe_graphics(const Options& options);
 
 }  // namespace spindrift::cli

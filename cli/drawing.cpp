@@ -17,7 +17,7 @@ viewer::RenderOptions render_options(const Arguments& arguments) {
 void announce_copying(const Simulation& simulation, const viewer::Renderer& renderer) {
   if (renderer.refusal().empty()) return;
   notice(fmt::format("{} cannot share memory with the OpenGL renderer {} ({}), so each frame is copied",
-                     simulation.device_name(), viewer::gl_renderer(), renderer.refusal()));
+                     simulation.device_name(), *renderer.gl_name(), renderer.refusal()));
 }
 
 std::function<void(double)> make_painter(const Arguments& arguments, Simulation& simulation) {
@@ -28,14 +28,6 @@ std::function<void(double)> make_painter(const Arguments& arguments, Simulation&
     renderer->draw(time, size);
     renderer->develop();
   };
-}
-
-Graphics probe_graphics(const Options& options) {
-  const viewer::Headless context(options.cuda_device);
-  Simulation simulation({}, options);
-  const viewer::SharedBuffer buffer(simulation, true, GL_MAP_WRITE_BIT);
-  const bool on_gpu = simulation.options().device == DeviceKind::cuda;
-  return {viewer::gl_renderer(), buffer.is_shared(), on_gpu ? buffer.refusal() : "the simulation is on the CPU"};
 }
 
 }  // namespace spindrift::cli

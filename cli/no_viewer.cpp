@@ -1,20 +1,25 @@
-// What the drawing commands do in a build without the viewer.
+// Stands in for all that needs OpenGL, in a build without the viewer. Sprites are still drawn.
 
 #include "cli/commands.h"
+#include "viewer/gl_backend.h"
 
-namespace spindrift::cli {
+namespace spindrift {
 namespace {
 
-[[noreturn]] void refuse() {
-  throw std::runtime_error("cannot draw: this program was built with SPINDRIFT_VIEWER off");
+[[noreturn]] void refuse(std::string_view needed_for) {
+  throw std::runtime_error("OpenGL is needed for " + std::string(needed_for) +
+                           ", and this program was built with SPINDRIFT_VIEWER off");
 }
 
 }  // namespace
 
-void view(const Arguments& /*arguments*/) { refuse(); }
-void bake(const Arguments& /*arguments*/) { refuse(); }
-void render(const Arguments& /*arguments*/) { refuse(); }
-std::function<void(double)> make_painter(const Arguments& /*arguments*/, Simulation& /*simulation*/) { refuse(); }
-Graphics probe_graphics(const Options& /*options*/) { refuse(); }
+void cli::view(const Arguments& /*arguments*/) { refuse("the window"); }
+cli::Graphics cli::probe_graphics(const Options& /*options*/) { refuse("interop"); }
 
-}  // namespace spindrift::cli
+std::unique_ptr<viewer::GlBackend> viewer::open_gl_backend(Simulation& /*simulation*/, std::string_view needed_for,
+                                                           bool /*try_interop*/) {
+  if (!needed_for.empty()) refuse(needed_for);
+  return nullptr;
+}
+
+}  // namespace spindrift

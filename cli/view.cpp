@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/drawing.h"
 #include "cli/terminal.h"
+#include "viewer/shared_buffer.h"
 #include "viewer/ui/player.h"
 
 namespace spindrift::cli {

@@ -18,12 +18,15 @@ target_compile_definitions(spindrift_tests PRIVATE SPINDRIFT_TESTS_FOLDER="${CMA
 target_compile_options(spindrift_tests PRIVATE -O0)
 target_precompile_headers(spindrift_tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem> <glm/glm.hpp>)
 add_dependencies(spindrift_tests spindrift_cli)
+if(SPINDRIFT_VIEWER)
+  add_dependencies(spindrift_tests spindrift_no_viewer)
+endif()
 gtest_discover_tests(spindrift_tests DISCOVERY_MODE PRE_TEST)
 
 foreach(way IN ITEMS RunsFromAMovedPrefix LinksWithFindPackage LinksWithFetchContent RunsFromTheDebAndTheTarball)
   add_test(NAME Install.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${way} ${PROJECT_BINARY_DIR})
 endforeach()
-# It compiles the whole library, so it starts first.
-set_tests_properties(Install.LinksWithFetchContent PROPERTIES COST 1000)
+# It compiles the whole library, so it starts first, and takes as long as the machine's other work makes it.
+set_tests_properties(Install.LinksWithFetchContent PROPERTIES COST 1000 TIMEOUT 3600)
 
 add_test(NAME Manual.TablesMatchTheKeptResults COMMAND python3 -B ${PROJECT_SOURCE_DIR}/benchmarks/report/main.py --check)

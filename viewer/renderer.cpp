@@ -1,10 +1,15 @@
 #include "viewer/renderer.h"
 
+#include <algorithm>
+
 namespace spindrift::viewer {
 namespace {
 
-bool needs_gl(const Scene& scene, SpritePath path) {
-  return path == SpritePath::gl || scene.draws_meshes() || !scene.backgrounds.empty();
+/// Names what only OpenGL can draw, or is empty.
+std::string_view need_for_gl(const Scene& scene, SpritePath path) {
+  if (scene.draws_meshes()) return "meshes";
+  if (!scene.backgrounds.empty()) return "backgrounds";
+  return path == SpritePath::gl ? "--sprites gl" : "";
 }
 
 bool mentions(std::string_view name, std::initializer_list<std::string_view> words) {
@@ -27,19 +32,13 @@ SpritePath faster_path(const Simulation& simulation, const std::optional<std::st
 
 Renderer::Renderer(Simulation& simulation, const RenderOptions& options)
     : simulation_(simulation),
-      own_context_(needs_gl(simulation.scene(), options.sprites) && !has_gl_context()
-                       ? std::make_unique<Headless>(simulation.options().cuda_device)
-                       : nullptr),
-      gl_name_(has_gl_context() ? std::optional(gl_renderer()) : std::nullopt),
+      gl_(open_gl_backend(simulation, need_for_gl(simulation.scene(), options.sprites), options.try_interop)),
+      gl_name_(gl_ ? std::optional(gl_->name()) : std::nullopt),
       sprite_path_(options.sprites == SpritePath::automatic ? faster_path(simulation, gl_name_) : options.sprites),
+      draws_with_gl_(!need_for_gl(simulation.scene(), sprite_path_).empty()),
       painter_(simulation, sprite_path_ == SpritePath::gl ? Painter::Sprites::listed : Painter::Sprites::rasterised,
                options.cache) {
-  if (!gl_name_) return;
-  const SharedBuffer trial(simulation, options.try_interop, GL_MAP_WRITE_BIT);
-  is_shared_ = trial.is_shared();
-  refusal_ = trial.refusal();
-  if (needs_gl(simulation.scene(), sprite_path_))
-    stage_.emplace(simulation, painter_, sprite_path_ == SpritePath::gl, is_shared_, options.notify, options.cache);
+  if (draws_with_gl_) gl_->load(painter_, sprite_path_ == SpritePath::gl, options.notify, options.cache);
 }
 
 void Renderer::draw(double time, glm::ivec2 size, const Orbit& orbit) {
@@ -51,13 +50,10 @@ void Renderer::draw(double time, glm::ivec2 size, const View& view) {
   view_ = view;
   size_ = size;
   painter_.begin(time, view, size);
-  stage_ ? stage_->draw(time, view, size) : painter_.finish();
+  draws_with_gl_ ? gl_->draw(time, view, size) : painter_.finish();
 }
 
-void Renderer::show_in_window() {
-  if (!screen_) screen_.emplace(simulation_, is_shared_);
-  screen_->show(painter_.screen_pixels(), size_);
-}
+void Renderer::show_in_window() { gl_->show_in_window(painter_.screen_pixels(), size_); }
 
 void Renderer::develop() {
   painter_.screen_pixels();

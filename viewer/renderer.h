@@ -1,8 +1,6 @@
 #pragma once
 
-#include "viewer/headless.h"
-#include "viewer/screen.h"
-#include "viewer/stage.h"
+#include "viewer/gl_backend.h"
 
 namespace spindrift::viewer {
 
@@ -37,22 +35,19 @@ class Renderer {
 
   /// OpenGL's name for itself, if it is in use.
   const std::optional<std::string>& gl_name() const { return gl_name_; }
-  bool is_shared() const { return is_shared_; }
+  bool is_shared() const { return gl_ && gl_->is_shared(); }
   /// Why CUDA would not share memory with OpenGL, if it was asked.
-  const std::string& refusal() const { return refusal_; }
+  std::string refusal() const { return gl_ ? gl_->refusal() : ""; }
   SpritePath sprite_path() const { return sprite_path_; }
 
  private:
   Simulation& simulation_;
   std::optional<SceneCamera> camera_;  // fitting it runs the scene, so that waits until it is needed
-  std::unique_ptr<Headless> own_context_;
+  std::unique_ptr<GlBackend> gl_;
   std::optional<std::string> gl_name_;
   SpritePath sprite_path_;
-  bool is_shared_ = false;
-  std::string refusal_;
+  bool draws_with_gl_;
   Painter painter_;
-  std::optional<Stage> stage_;
-  std::optional<Screen> screen_;
   View view_;
   glm::ivec2 size_{0};
 };

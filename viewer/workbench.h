@@ -3,6 +3,7 @@
 
 #include "spindrift/draft.h"
 #include "spindrift/timeline.h"
+#include "viewer/gl.h"
 #include "viewer/renderer.h"
 
 namespace spindrift::viewer {

@@ -7,6 +7,7 @@
 #include "tests/support.h"
 #include "viewer/headless.h"
 #include "viewer/renderer.h"
+#include "viewer/shared_buffer.h"
 
 namespace spindrift::tests {
 
