@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "host/scene/load.h"
+
 namespace spindrift::tests {
 
 const std::string& why_no_gpu() {
@@ -16,6 +18,12 @@ const std::string& why_no_gpu() {
     }
   }();
   return reason;
+}
+
+bool is_emulated() {
+  static const bool emulated =
+      why_no_gpu().empty() && describe_device({.device = DeviceKind::cuda}).find("emulator") != std::string::npos;
+  return emulated;
 }
 
 void OnEachDevice::SetUp() {
@@ -59,6 +67,10 @@ std::vector<std::string> Scratch::names() const {
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) names.push_back(entry.path().filename());
   std::ranges::sort(names);
   return names;
+}
+
+std::filesystem::path source_folder() {
+  return std::filesystem::canonical(locate_scene("fountain").parent_path() / ".." / "..");
 }
 
 std::filesystem::path samples() {

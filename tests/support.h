@@ -12,6 +12,15 @@ namespace spindrift::tests {
 /// Why there is no GPU to test, or nothing if there is one.
 const std::string& why_no_gpu();
 
+/// Whether the GPU is an emulator's. Such a device has that word in its name.
+bool is_emulated();
+
+/// The size of a test's work: `full`, or `emulated` where the GPU is an emulator's, and so thousands of times slower.
+template <class Size>
+Size sized(Size full, Size emulated) {
+  return is_emulated() ? emulated : full;
+}
+
 /// A suite that derives from this, and is named in ON_EACH_DEVICE, runs on the CPU and on the GPU.
 class OnEachDevice : public testing::TestWithParam<DeviceKind> {
  protected:
@@ -44,6 +53,9 @@ class Scratch {
  private:
   std::filesystem::path folder_;
 };
+
+/// The checkout that the built-in scenes come from. It moves with SPINDRIFT_ASSETS, as to a GPU host.
+std::filesystem::path source_folder();
 
 /// The folder that SPINDRIFT_SAMPLES names. A test skips if this is empty.
 std::filesystem::path samples();

@@ -8,8 +8,7 @@ namespace {
 using Tutorial = DrawingProgram;
 
 TEST_F(Tutorial, EveryStepIsAValidSceneAndItsCommandsRun) {
-  const auto assets = std::filesystem::canonical("/proc/self/exe").replace_filename("assets");
-  std::ifstream page(std::filesystem::canonical(assets).replace_filename("docs/tutorial.md"));
+  std::ifstream page(source_folder() / "docs" / "tutorial.md");
   std::string scene;
   std::string block;
   int commands = 0;

@@ -148,10 +148,7 @@ TEST(Scene, TakesThirtyTwoBytesASlotAndLittleSpareRoom) {
 }
 
 TEST(Scene, TheReferencePageIsCurrent) {
-  const auto page =
-      std::filesystem::canonical("/proc/self/exe").parent_path() / "assets" / ".." / "docs" / "reference.md";
-  std::ifstream stream(page);
-  if (!stream) GTEST_SKIP() << "the docs are not beside this program";
+  std::ifstream stream(source_folder() / "docs" / "reference.md");
   EXPECT_EQ(std::string(std::istreambuf_iterator<char>(stream), {}), scene_reference())
       << "run: build/spindrift info --reference > docs/reference.md";
 }

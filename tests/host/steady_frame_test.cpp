@@ -93,9 +93,12 @@ TEST_P(SteadyFrame, AllocatesNothing) {
       }
     };
     play();
-    const std::pair before(memory.allocations, host_allocations);
+    const auto allocations = [&] {
+      return std::pair(memory.allocations, is_emulated() ? 0 : host_allocations);  // an emulator makes its own
+    };
+    const auto before = allocations();
     play();
-    EXPECT_EQ(std::pair(memory.allocations, host_allocations), before);
+    EXPECT_EQ(allocations(), before);
     EXPECT_GT(simulation.census().total.alive, 0);
   }
 }
