@@ -1,6 +1,7 @@
 // Geometry from the caller's own arrays.
 
 #include <fmt/format.h>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 

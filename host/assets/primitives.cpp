@@ -59,7 +59,7 @@ void add_lathe(Geometry& geometry, int around, int along, auto outline) {
 }
 
 void add_band(Geometry& geometry, int around, int along, vec2 from, vec2 to) {
-  const vec2 normal(kernels::direction_of({to.y - from.y, from.x - to.x, 0}));
+  const vec2 normal = kernels::vec2(kernels::direction_of({to.y - from.y, from.x - to.x, 0}));
   add_lathe(geometry, around, along, [&](float v) { return Profile{from + (to - from) * v, normal}; });
 }
 

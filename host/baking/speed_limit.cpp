@@ -33,10 +33,11 @@ float speed_limit(Simulation& simulation, const View& view, const View& next_vie
   const glm::mat4 to_clip = projection * view.world_to_eye();
   if (to_clip != next_view.projection(1) * next_view.world_to_eye()) return kUnknown;
   const Scene& scene = simulation.scene();
-  const auto moves = [&](const Mesh& mesh) {
-    return mesh.flipbook || moves_between(mesh, simulation.time(), simulation.time() + seconds);
-  };
-  if (std::ranges::any_of(scene.meshes, moves) || simulation.census().total.alive > kMostParticles) return kUnknown;
+  for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+    if (scene.meshes[mesh].flipbook || simulation.mesh_changed_since(mesh, simulation.time() + seconds))
+      return kUnknown;
+  }
+  if (simulation.census().total.alive > kMostParticles) return kUnknown;
 
   std::vector<float> corner_speeds(scene.emitters.size());
   std::ranges::transform(scene.emitters, corner_speeds.begin(), corner_speed);
