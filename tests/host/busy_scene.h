@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "tests/support.h"
+
 namespace spindrift::tests {
 
 /// Something of everything that moves a particle.
@@ -54,5 +56,12 @@ constexpr std::string_view kBusyScene = R"(
   lifetime = 0.3
   inherit_velocity = 1
 )";
+
+/// That scene, with fewer births on an emulator.
+inline Scene busy_scene() {
+  Scene scene = parse_scene(kBusyScene);
+  if (is_emulated()) scale_to_count(scene, 500);
+  return scene;
+}
 
 }  // namespace spindrift::tests

@@ -18,11 +18,13 @@ class HostVisible final : public std::pmr::memory_resource {
 
   int allocations = 0;
   size_t bytes_lent = 0;
+  size_t most_bytes_lent = 0;
 
  private:
   void* do_allocate(size_t bytes, size_t alignment) override {
     ++allocations;
     bytes_lent += bytes;
+    most_bytes_lent = std::max(most_bytes_lent, bytes_lent);
 #if SPINDRIFT_HAS_CUDA
     if (device_ == DeviceKind::cuda) {
       void* memory = nullptr;
