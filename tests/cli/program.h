@@ -34,6 +34,14 @@ class Program : public testing::Test {
   Scratch logs_;
 };
 
+/// For a suite whose name starts with Gpu, by which the scripts find it.
+class GpuProgram : public Program {
+ protected:
+  void SetUp() override {
+    if (!why_no_gpu().empty()) GTEST_SKIP() << why_no_gpu();
+  }
+};
+
 class DrawingProgram : public Program {
  protected:
   void SetUp() override {

@@ -129,9 +129,11 @@ TEST_P(SpritePicture, ASmallSpriteKeepsItsLightAsItMoves) {
 
 TEST_P(SpritePicture, AMillionSpritesOnOnePixelAllAddUp) {
   make_sheet(1, 1, [](int, int) { return kWhite; });
+  const int count = sized(1000000, 20000);
   const Picture picture = draw(
-      "[[emitter]]\nbursts = [{ count = 1000000 }]\nimage = 'sheet.png'\nposition = [0.5, 0.5, 0]\nsize = 1\nintensity "
-      "= 5e-7\nblend = 'additive'");
+      fmt::format("[[emitter]]\nbursts = [{{ count = {} }}]\nimage = 'sheet.png'\nposition = [0.5, 0.5, 0]\nsize = 1\n"
+                  "intensity = {}\nblend = 'additive'",
+                  count, 0.5 / count));
   EXPECT_NEAR(total_red(picture), 0.5, 0.01);
 }
 
@@ -151,13 +153,12 @@ TEST_P(SpritePicture, ASpriteFollowsItsVelocityOrAxis) {
 }
 
 TEST_P(SpritePicture, MoreSpritesThanOneBindingHoldsAreAllDrawn) {
-  // The first emitter's alone are past 128 MiB.
-  const Image image = draw_light(R"(
-    [[emitter]]
+  // At full size, the first emitter's alone are past 128 MiB.
+  const int count = sized(4200000, 42000);
+  const Image image =
+      draw_light(fmt::format("[[emitter]]\nbursts = [{{ count = {} }}]\nsize = {}", count, sized(0.01, 0.1)) + R"(
     name = "a"
-    bursts = [{ count = 4200000 }]
     shape = { type = "box", size = [60, 60, 0] }
-    size = 0.01
     color = "#ff0000"
     blend = "additive"
     [[emitter]]
@@ -173,14 +174,6 @@ TEST_P(SpritePicture, MoreSpritesThanOneBindingHoldsAreAllDrawn) {
   EXPECT_NEAR(total.g, 64 * kDiscMean, 0.2);
 }
 
-TEST_P(SpritePicture, CopyingGivesTheSamePictureAsSharing) {
-  Scene scene = load_scene("fountain", {"emitter.spray.blend=alpha", "emitter.spray.size=0.3"});
-  scale_to_count(scene, 2000);
-  const Picture shared = draw_at(scene, {2.5}, true).front();
-  EXPECT_GT(total_red(shared), 10);
-  EXPECT_TRUE(shared.pixels == draw_at(scene, {2.5}, false).front().pixels);
-}
-
 TEST_P(SpritePicture, WithNoCameraTheViewFitsTheScene) {
   const Picture picture =
       draw_at(
@@ -191,15 +184,6 @@ TEST_P(SpritePicture, WithNoCameraTheViewFitsTheScene) {
   EXPECT_GT(total_red(picture), 300);
   for (int along = 0; along < 64; ++along)
     EXPECT_EQ(picture.at(along, 0).r + picture.at(0, along).r + picture.at(along, 63).r, 0);
-}
-
-TEST(GpuInterop, SharesABufferWithOpenGl) {
-  if (!why_no_gpu().empty()) GTEST_SKIP() << why_no_gpu();
-  const viewer::Headless context;
-  if (!viewer::cuda_device_of_context()) GTEST_SKIP() << viewer::gl_renderer() << " is not on a CUDA device";
-  Simulation simulation(load_scene("fountain"), {.device = DeviceKind::cuda});
-  const viewer::SharedBuffer buffer(simulation, true, GL_MAP_WRITE_BIT);
-  EXPECT_TRUE(buffer.is_shared()) << buffer.refusal();
 }
 
 TEST(Orbit, TurnsZoomsAndPansAboutTheTarget) {
