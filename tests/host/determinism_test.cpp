@@ -11,13 +11,13 @@ class Determinism : public OnEachDevice {};
 ON_EACH_DEVICE(Determinism);
 
 TEST_P(Determinism, TheFountainHasItsGoldenHash) {
-  Simulation simulation = run(load_scene("fountain"), 3);
-  EXPECT_NEAR(simulation.census().total.alive, 1e6, 2e3);
-  EXPECT_EQ(fmt::format("{:016x}", simulation.hash()), "ab4627f6b905df77");
+  Simulation simulation = run(sized(load_scene("fountain"), small_fountain()), 3);
+  EXPECT_NEAR(simulation.census().total.alive, sized(1e6, 3e4), sized(2e3, 3e2));
+  EXPECT_EQ(fmt::format("{:016x}", simulation.hash()), sized("ab4627f6b905df77", "f8b30bf78aeaed7e"));
 }
 
 TEST_P(Determinism, ThreadsAndVectorWidthsMakeNoDifference) {
-  for (const Scene& scene : {small_fountain(), parse_scene(kBusyScene)}) {
+  for (const Scene& scene : {small_fountain(), busy_scene()}) {
     const uint64_t wanted = run(scene, 1.1).hash();
     for (int bits = 128; bits <= kernels::widest_vector_bits(); bits *= 2) {
       for (const int threads : {1, 2}) {
@@ -30,12 +30,13 @@ TEST_P(Determinism, ThreadsAndVectorWidthsMakeNoDifference) {
 }
 
 TEST_P(Determinism, TheFrameRateMakesNoDifference) {
-  for (const Scene& scene : {small_fountain(), parse_scene(kBusyScene)}) {
-    Simulation direct = run(scene, 3.21);
+  const double end = sized(3.21, 0.61);
+  for (const Scene& scene : {small_fountain(), busy_scene()}) {
+    Simulation direct = run(scene, end);
     for (const double fps : {0.9, 7.0, 24.0, 60.0, 144.0}) {
       Simulation played(scene, options());
-      for (int frame = 0; frame / fps < 3.21; ++frame) played.advance_to(frame / fps);
-      played.advance_to(3.21);
+      for (int frame = 0; frame / fps < end; ++frame) played.advance_to(frame / fps);
+      played.advance_to(end);
       EXPECT_EQ(played.hash(), direct.hash()) << fps;
       EXPECT_EQ(played.census().total.born, direct.census().total.born) << fps;
       EXPECT_TRUE(same_particles(played.read_particles(), direct.read_particles())) << fps;
@@ -44,12 +45,12 @@ TEST_P(Determinism, TheFrameRateMakesNoDifference) {
 }
 
 TEST_P(Determinism, DrawingAndReadingLeaveTheStateAlone) {
-  Simulation watched = start(kBusyScene);
+  Simulation watched(busy_scene(), options());
   for (int frame = 1; frame <= 50; ++frame) {
     watched.advance_to(frame / 25.0, {watched.own_frame_memory()});
     ASSERT_EQ(std::ssize(watched.read_particles()), watched.census().total.alive);
   }
-  EXPECT_EQ(watched.hash(), run(kBusyScene, 2).hash());
+  EXPECT_EQ(watched.hash(), run(busy_scene(), 2).hash());
 }
 
 TEST_P(Determinism, AnEmitterMovesAlikeAloneInACrowdAndAsAParent) {

@@ -39,7 +39,7 @@ TEST_P(ManySimulations, ALongRunKeepsItsMemoryFlatAndEndsWhereAJumpDoes) {
     return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd);
   };
   const double before = bytes_after(1000);
-  EXPECT_LT(bytes_after(50000) - before, 16e3);
+  EXPECT_LT(bytes_after(sized(50000, 2000)) - before, 16e3);
   EXPECT_EQ(simulation.hash(), run(scene, simulation.time()).hash());
 }
 

@@ -79,15 +79,17 @@ class MeshEmitters : public OnEachDevice {
 ON_EACH_DEVICE(MeshEmitters);
 
 TEST_P(MeshEmitters, BirthsAreEvenByArea) {
-  const Scene scene = burst_from("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 3 0 1\nv 0 1 1\nf 1 2 3\nf 4 5 6\n", 1'000'000);
+  const int count = sized(1'000'000, 60'000);
+  const double tolerance = 2 / std::sqrt(count);
+  const Scene scene = burst_from("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 3 0 1\nv 0 1 1\nf 1 2 3\nf 4 5 6\n", count);
   double on_small = 0;
   double near_its_corner = 0;
   for (const ParticleState& particle : run(scene, 0).read_particles()) {
-    on_small += particle.position.z == 0 ? 1e-6 : 0;
-    near_its_corner += particle.position.z == 0 && particle.position.x + particle.position.y < 0.5 ? 1e-6 : 0;
+    on_small += particle.position.z == 0 ? 1.0 / count : 0;
+    near_its_corner += particle.position.z == 0 && particle.position.x + particle.position.y < 0.5 ? 1.0 / count : 0;
   }
-  EXPECT_NEAR(on_small, 0.25, 0.002);
-  EXPECT_NEAR(near_its_corner, 0.0625, 0.002);
+  EXPECT_NEAR(on_small, 0.25, tolerance);
+  EXPECT_NEAR(near_its_corner, 0.0625, tolerance);
 }
 
 TEST_P(MeshEmitters, AFileWithNoFacesServesAsPointsAndCannotBeDrawn) {

@@ -75,9 +75,11 @@ TEST_P(Painting, DotsSmallSpritesAndLargeOnesOfOneEmitterAllCount) {
 
 TEST_P(Painting, SpritesOverEveryTileTakeManyRoundsAndNoneIsDropped) {
   // A strip has many tiles and few pixels.
-  const Image image = paint(squares("bursts = [{ count = 4500 }]\nsize = 1e5\nblend = 'additive'"), 0, {16384, 1});
-  EXPECT_EQ(image.at(0, 0).r, 4500);
-  EXPECT_EQ(image.at(16383, 0).r, 4500);
+  const int count = sized(4500, 45);
+  const Image image =
+      paint(squares(fmt::format("bursts = [{{ count = {} }}]\nsize = 1e5\nblend = 'additive'", count)), 0, {16384, 1});
+  EXPECT_EQ(image.at(0, 0).r, count);
+  EXPECT_EQ(image.at(16383, 0).r, count);
 }
 
 TEST_P(Painting, StoppingEarlyMatchesBlendingEverySpriteInOrder) {
@@ -101,9 +103,10 @@ TEST_P(Painting, StoppingEarlyMatchesBlendingEverySpriteInOrder) {
 }
 
 TEST_P(Painting, AMillionSpritesLargerThanThePictureEndAtTheFirstFew) {
-  const Image image =
-      paint(squares("bursts = [{ count = 1000000 }]\nsize = 1e5\ncolor = '#ffffff80'"), 0, {1920, 1080});
-  EXPECT_NEAR(image.at(1919, 1079).r, 1, 1e-5);
+  const glm::ivec2 size = sized<glm::ivec2>({1920, 1080}, {192, 108});
+  const std::string burst = fmt::format("bursts = [{{ count = {} }}]\n", sized(1000000, 20000));
+  const Image image = paint(squares(burst + "size = 1e5\ncolor = '#ffffff80'"), 0, size);
+  EXPECT_NEAR(image.at(size.x - 1, size.y - 1).r, 1, 1e-5);
 }
 
 TEST_P(Painting, OnlySpritesInViewAreListed) {

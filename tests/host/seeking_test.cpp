@@ -8,20 +8,21 @@ class Seeking : public OnEachDevice {};
 ON_EACH_DEVICE(Seeking);
 
 TEST_P(Seeking, AJumpLandsWhereWalkingDoesAndCarriesOnAlike) {
-  Simulation walked = start(kBusyScene);
-  walk_to(walked, 12.34);
-  Simulation jumped = run(kBusyScene, 12.34);
+  const double time = sized(12.34, 3.84);
+  Simulation walked(busy_scene(), options());
+  walk_to(walked, time);
+  Simulation jumped = run(busy_scene(), time);
   EXPECT_TRUE(same_particles(jumped.read_particles(), walked.read_particles()));
-  walk_to(walked, 13);
-  jumped.advance_to(13);
+  walk_to(walked, std::ceil(time));
+  jumped.advance_to(std::ceil(time));
   EXPECT_EQ(jumped.hash(), walked.hash());
 }
 
 TEST_P(Seeking, GoesBackwardsAndForwardsInAnyOrder) {
-  Simulation scrubbed = start(kBusyScene);
+  Simulation scrubbed(busy_scene(), options());
   for (const double time : {2.0, 0.5, 360000.0, 360000.01, 360000.005, 359999.0, 0.0, 1.5, 4.0}) {
     scrubbed.advance_to(time);
-    EXPECT_TRUE(same_particles(scrubbed.read_particles(), run(kBusyScene, time).read_particles())) << time;
+    EXPECT_TRUE(same_particles(scrubbed.read_particles(), run(busy_scene(), time).read_particles())) << time;
   }
 }
 

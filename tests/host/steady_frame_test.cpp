@@ -76,7 +76,7 @@ class SteadyFrame : public OnEachDevice {};
 ON_EACH_DEVICE(SteadyFrame);
 
 TEST_P(SteadyFrame, AllocatesNothing) {
-  const Scene replayed = parse_scene(kBusyScene);  // by the simulation's own graph
+  const Scene replayed = busy_scene();  // by the simulation's own graph
   for (const Scene& scene : {scene_with_everything(), replayed}) {
     HostVisible memory(GetParam());
     Simulation simulation(scene, memory.options());

@@ -25,7 +25,7 @@ class GpuStreams : public testing::Test {
   }
 
   static Simulation start(cudaStream_t stream) {
-    return Simulation(parse_scene(kBusyScene), {.device = DeviceKind::cuda, .stream = stream});
+    return Simulation(busy_scene(), {.device = DeviceKind::cuda, .stream = stream});
   }
 
   static void play(Simulation& simulation, int frames) {
@@ -34,7 +34,7 @@ class GpuStreams : public testing::Test {
   }
 
   static uint64_t hash_after(int steps) {
-    Simulation simulation(parse_scene(kBusyScene), {.device = DeviceKind::cpu});
+    Simulation simulation(busy_scene(), {.device = DeviceKind::cpu});
     simulation.advance_to(simulation.time_after(steps));
     return simulation.hash();
   }

@@ -137,7 +137,9 @@ TEST_P(Contacts, WithCohesionHoldGrainsTogether) {
 }
 
 TEST_P(Contacts, TooStiffForTheStepAreSubdividedAndComeToRest) {
-  for (const char* law : {"stiffness = 1e6, damping = 100, shear = 100", "stiffness = 1e4, damping = 3000"}) {
+  for (const char* law :
+       {sized("stiffness = 1e6, damping = 100, shear = 100", "stiffness = 3e4, damping = 50, shear = 50"),
+        sized("stiffness = 1e4, damping = 3000", "stiffness = 1e4, damping = 150")}) {
     const States pile = run(fmt::format(R"(
       force = [{{ type = "gravity" }}]
       collider = [{{ type = "box", inside = true, size = [0.5, 2, 0.5], position = [0, 1, 0] }}]

@@ -37,7 +37,7 @@ class DepthOrder : public OnEachDevice {};
 ON_EACH_DEVICE(DepthOrder);
 
 TEST_P(DepthOrder, EqualsAStableSort) {
-  for (const int count : {0, 1, 31, 33, 513, 7328, 65537, 1048577}) {
+  for (const int count : {0, 1, 31, 33, 513, 7328, 65537, sized(1048577, 131073)}) {
     // Five depths, on both sides of the eye, each shared by many.
     Simulation simulation = start(fmt::format(
         "[[emitter]]\nbursts = [{{ count = {} }}]\nshape = {{ type = 'grid', counts = [3, 1, 5], spacing = 1 }}\n"

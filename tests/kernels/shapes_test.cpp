@@ -22,8 +22,8 @@ class Shapes : public OnEachDevice {
 ON_EACH_DEVICE(Shapes);
 
 TEST_P(Shapes, BallIsEvenByVolume) {
-  const States states = newborns("shape.type = 'sphere'", 1000000);
-  EXPECT_NEAR(mean(states, [](State state) { return glm::length(state.position) < 0.5; }), 0.125, 0.002);
+  const States states = newborns("shape.type = 'sphere'", sized(1000000, 60000));
+  EXPECT_NEAR(mean(states, [](State state) { return glm::length(state.position) < 0.5; }), 0.125, sized(0.002, 0.008));
   EXPECT_NEAR(worst(states, [](State state) { return glm::length(state.position); }), 1, 1e-4);
   expect_centred(states);
 }
@@ -38,8 +38,8 @@ TEST_P(Shapes, SphereShellIsEvenByArea) {
 }
 
 TEST_P(Shapes, DiscIsEvenByArea) {
-  const States states = newborns("shape.type = 'disc'", 1000000);
-  EXPECT_NEAR(mean(states, [](State state) { return from_axis(state.position) < 0.5; }), 0.25, 0.002);
+  const States states = newborns("shape.type = 'disc'", sized(1000000, 60000));
+  EXPECT_NEAR(mean(states, [](State state) { return from_axis(state.position) < 0.5; }), 0.25, sized(0.002, 0.008));
   EXPECT_EQ(worst(states, [](State state) { return state.position.y; }), 0);
   expect_centred(states);
 }

@@ -158,7 +158,7 @@ TEST_P(SubEmitters, StayExactForManyLapsOfTheirRings) {
                  { name = "c", parent.emitter = "b", lifetime = 0.1 }])");
     scene.emitters[2].parent->count = count;
     Simulation simulation = run(scene, 1);
-    for (int step = 21; step <= 1000; ++step) {
+    for (int step = 21; step <= sized(1000, 120); ++step) {
       simulation.advance_to(step / 20.0);
       const Census::Count last = simulation.census().emitters[2];
       ASSERT_EQ(last.alive, 16 * count) << step;

@@ -123,15 +123,15 @@ ON_EACH_DEVICE(Paths);
 TEST_P(Paths, AgreeOnEveryBuiltInScene) {
   for (const std::string& name : built_in_scenes()) {
     Scene scene = load_scene(name);
-    if (estimate_peak(scene).alive > 1e5) scale_to_count(scene, 1e5);
+    if (const double most = sized(1e5, 5e3); estimate_peak(scene).alive > most) scale_to_count(scene, most);
     Simulation simulation(scene, options());
     const auto picture_by = [&](viewer::SpritePath sprites) {
       viewer::Renderer renderer(simulation, {.sprites = sprites});
-      renderer.draw(1.5, {480, 270});
+      renderer.draw(sized(1.5, 0.3), sized<glm::ivec2>({480, 270}, {160, 90}));
       return renderer.picture();
     };
     const Picture by_gl = picture_by(viewer::SpritePath::gl);
-    EXPECT_GT(total_red(by_gl), 10) << name;
+    EXPECT_GT(total_red(by_gl), sized(10.0, 0.1)) << name;
     EXPECT_GE(psnr(by_gl, picture_by(viewer::SpritePath::compute)), 40) << name;
   }
 }
