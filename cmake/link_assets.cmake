@@ -6,6 +6,7 @@ function(spindrift_link_assets target folder)
     file(CONFIGURE OUTPUT ${source} @ONLY
       CONTENT "extern \"C\" const char* spindrift_linked_assets() { return R\"folder(@folder@)folder\"; }\n")
     add_library(spindrift_assets STATIC ${source})
+    set_target_properties(spindrift_assets PROPERTIES POSITION_INDEPENDENT_CODE ON)
     # The library's reference is weak, and would take nothing from an archive.
     target_link_libraries(spindrift_assets INTERFACE -Wl,--undefined=spindrift_linked_assets)
   endif()

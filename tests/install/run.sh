@@ -19,12 +19,13 @@ install_and_move() {
   mv "$scratch/first" "$prefix"
 }
 
-# Takes the folder to build in, and then options for CMake.
+# Takes the folder to build in, and then options for CMake. Debian's default of -fpie would hide code that is not PIC.
 build_consumer() {
-  cmake -S "$source/tests/install/consumer" -G Ninja -B "$@"
+  cmake -S "$source/tests/install/consumer" -G Ninja -DCMAKE_CXX_FLAGS=-fno-pie -DCMAKE_EXE_LINKER_FLAGS=-no-pie -B "$@"
   cmake --build "$1" --parallel "$(nproc)"
   expect_hash "$("$1/consumer")"
-  if readelf --dynamic "$1/consumer" | grep -E 'NEEDED.*lib(GL|EGL|OpenGL|glfw)'; then fail "it needs OpenGL"; fi
+  expect_hash "$("$1/plugin_host")"
+  if readelf --dynamic "$1"/{consumer,libplugin.so} | grep -E 'NEEDED.*lib(GL|EGL|OpenGL|glfw)'; then fail "it needs OpenGL"; fi
 }
 
 case $1 in
@@ -51,7 +52,10 @@ case $1 in
     git -C "$work/origin" -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message=Test
     # With no build type, nothing is optimised.
     build_consumer "$work/consumer" -DSPINDRIFT_URL="file://$work/origin" -DSPINDRIFT_CUDA=OFF \
-      -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)"
+      -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" -DCMAKE_PROJECT_consumer_INCLUDE="$source/tests/install/precompile.cmake"
+    ninja -C "$work/consumer" -t commands >build.txt
+    grep -q -e -Wall build.txt || fail "the library's commands are not listed"
+    if grep -m 1 -e -Werror build.txt; then fail "a subproject's warnings are errors"; fi
     rm -rf "$work"
     ;;
   RunsFromTheDebAndTheTarball)

@@ -10,5 +10,11 @@ else()
   find_package(spindrift 0.1 REQUIRED)
 endif()
 
-add_executable(consumer main.cpp)
+add_executable(consumer main.cpp effect.cpp)
 target_link_libraries(consumer PRIVATE spindrift::spindrift)
+
+# The same, from inside a shared library.
+add_library(plugin SHARED effect.cpp)
+target_link_libraries(plugin PRIVATE spindrift::spindrift)
+add_executable(plugin_host main.cpp)
+target_link_libraries(plugin_host PRIVATE plugin)

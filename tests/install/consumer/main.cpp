@@ -2,14 +2,11 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <exception>
 
-#include "spindrift/simulation.h"
+#include "effect.h"
 
-int main() try {
-  spindrift::Simulation simulation(spindrift::load_scene("campfire"));
-  simulation.advance_to(0.5);
-  std::printf("%016" PRIx64 "\n", simulation.hash());
-} catch (const std::exception& error) {
+int main() try { std::printf("%016" PRIx64 "\n", hash_of_campfire()); } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

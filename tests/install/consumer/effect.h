@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cstdint>
+
+uint64_t hash_of_campfire();
