@@ -6,6 +6,7 @@
 
 #include "host/program/contact_model.h"
 #include "host/program/layout.h"
+#include "host/program/lower.h"
 #include "host/program/trees.h"
 #include "host/scene/mesh_links.h"
 #include "host/simulation/drifts.h"
@@ -32,7 +33,7 @@ size_t deformer_bytes(const Mesh& mesh) {
          (mesh.collects_snow() ? Drifts::bytes_for(geometry) : 0);
 }
 
-/// Without the textures of a painted shape, which are not yet decoded.
+/// Without the textures of a painted shape: they must be decoded to be counted, which only footprint_of() does.
 size_t shape_bytes(const Scene& scene, const Emitter& emitter) {
   const auto shed = shed_mesh_of(scene, emitter);
   const auto* shape = std::get_if<MeshShape>(&emitter.shape.kind);
@@ -128,6 +129,7 @@ Footprint footprint_of(Scene scene) {
     footprint.slots.push_back(int64_t{emitter.ring} * kChunkSize);
     footprint.substeps.push_back(emitter.substeps);
   }
+  for (size_t index = 0; index < scene.emitters.size(); ++index) footprint.state_bytes += texel_bytes(scene, index);
   return footprint;
 }
 

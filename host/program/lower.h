@@ -62,6 +62,8 @@ Surroundings lower_obstacle(Arena& arena, Trees& trees, const Collider& collider
 kernels::Launch lower_launch(Arena& arena, const Scene& scene, size_t index, kernels::Tearing* tearings);
 /// Null for an emitter that does not take the colours of its shape.
 const kernels::Paint* lower_paint(Arena& arena, const Scene& scene, size_t index, const kernels::Shape& lowered);
+/// What the textures of that paint take on the device.
+size_t texel_bytes(const Scene& scene, size_t index);
 kernels::Style lower_style(Arena& arena, const Emitter& emitter, double steps_per_second);
 kernels::Flipbook lower_flipbook(const Flipbook& book, double steps_per_second);
 

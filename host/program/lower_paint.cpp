@@ -1,5 +1,7 @@
 // The colours that particles take from the mesh or the points that they are born on.
 
+#include <set>
+
 #include "host/program/lower.h"
 #include "host/scene/mesh_links.h"
 #include "spindrift/color.h"
@@ -68,18 +70,36 @@ class Swatches {
   std::map<std::string, Paint::Sheet> images_;
 };
 
+std::vector<Surface> painted_surfaces(const Scene& scene, size_t index) {
+  const Notify left_to_check = [](const std::string&) {};
+  if (const auto mesh = shed_mesh_of(scene, scene.emitters[index]))
+    return surfaces_of_mesh(scene, *mesh, left_to_check);
+  if (is_cloud(std::get<MeshShape>(scene.emitters[index].shape.kind))) return {};
+  return surfaces_of_shape(scene, index, left_to_check);
+}
+
 }  // namespace
+
+size_t texel_bytes(const Scene& scene, size_t index) {
+  if (!is_painted(scene.emitters[index])) return 0;
+  std::set<std::string> counted;
+  size_t texels = 0;
+  for (const Surface& surface : painted_surfaces(scene, index)) {
+    if (!surface.image || !counted.insert(surface.image->identity).second) continue;
+    if (const auto image = surface.image->load()) texels += image->pixels.size();
+  }
+  return texels * sizeof(Paint::Texel);
+}
 
 const Paint* lower_paint(Arena& arena, const Scene& scene, size_t index, const kernels::Shape& lowered) {
   const Emitter& emitter = scene.emitters[index];
   if (!is_painted(emitter)) return nullptr;
-  const Notify left_to_check = [](const std::string&) {};
   Paint paint{};
   if (const auto mesh = shed_mesh_of(scene, emitter)) {
     Mesh keys = scene.meshes[*mesh];
     keys.scale = Scale();  // its facets are those of the mesh at rest
     paint.surface = lowered.as<kernels::MeshShape>();
-    paint.swatches = Swatches(arena, *keys.source.geometry, keys).upload(surfaces_of_mesh(scene, *mesh, left_to_check));
+    paint.swatches = Swatches(arena, *keys.source.geometry, keys).upload(painted_surfaces(scene, index));
   } else if (const auto& shape = std::get<MeshShape>(emitter.shape.kind); is_cloud(shape)) {
     std::vector<kernels::vec4> colors;
     for (const Vertex& vertex : shape.source.geometry->vertices) colors.emplace_back(bounded(vertex.color));
@@ -89,8 +109,7 @@ const Paint* lower_paint(Arena& arena, const Scene& scene, size_t index, const k
     Mesh keys;
     keys.scale = shape.scale;
     paint.surface = lowered.as<kernels::MeshShape>();
-    paint.swatches =
-        Swatches(arena, *shape.source.geometry, keys).upload(surfaces_of_shape(scene, index, left_to_check));
+    paint.swatches = Swatches(arena, *shape.source.geometry, keys).upload(painted_surfaces(scene, index));
   }
   return arena.upload<Paint>({paint}).data;
 }

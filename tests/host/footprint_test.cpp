@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "spindrift/image.h"
 #include "tests/host/on_host.h"
 
 namespace spindrift::tests {
@@ -62,6 +63,14 @@ TEST_P(Footprints, OfReports) {
 TEST_P(Footprints, OfMeshCollidersAndShapes) {
   expect_as_estimated("emitter = [{ rate = 9 }]\ncollider = [{ type = 'mesh', primitive = 'sphere', segments = 300 }]");
   expect_as_estimated("emitter = [{ rate = 9, shape = { type = 'mesh', primitive = 'sphere', segments = 300 } }]");
+}
+
+TEST_P(Footprints, OfPaintedShapes) {
+  const Scratch files;
+  save_exr({900, 900, std::vector(size_t{900} * 900, glm::vec4(1))}, files / "paint.exr");
+  expect_as_estimated(load_scene(files.write("scene.toml", R"(
+    mesh = [{ name = "m", primitive = "quad", texture = "paint.exr", black_hole = {} }]
+    emitter = [{ rate = 9, shape = { type = "shed", mesh = "m" } }])")));
 }
 
 TEST_P(Footprints, OfDeformedMeshes) {

@@ -24,7 +24,7 @@ std::vector<std::string> points_in(const std::string& usd, int frame) {
 
 class RandomScenes : public OnEachDevice {
  protected:
-  static void check(const std::function<void()>& property) { check_property(60, property); }
+  static void check(const std::function<void()>& property) { check_property(sized(60, 15), property); }
 };
 ON_EACH_DEVICE(RandomScenes);
 

@@ -19,7 +19,7 @@ class Sequence : public PictureTest {
 ON_EACH_PATH(Sequence);
 
 TEST_P(Sequence, OfARandomSceneEndsInTheFrameThatIsDrawnAlone) {
-  check_property(30, [] {
+  check_property(sized(30, 8), [] {
     const Scene scene = parse_scene(random_scene());
     const double end = number(0.5, 2.5);
     const std::vector<double> times{number(0, 2.5), end - 2 / 30.0, end - 1 / 30.0, end};
