@@ -67,8 +67,8 @@ size_t Drifts::bytes_for(const Geometry& geometry) {
   constexpr size_t kForCell = 4 * sizeof(uint32_t) + 3 * sizeof(float) + 2 * sizeof(kernels::DriftCell);
   const size_t links = 3 * geometry.triangles.size() + geometry.vertices.size();
   const size_t finest = geometry.vertices.size() * kForCell + links * sizeof(kernels::DriftLink);
-  return geometry.vertices.size() * 3 * sizeof(float) +
-         static_cast<size_t>(static_cast<double>(finest) / (1 - kMostCellsKept));
+  // The coarser levels are not known until they are built. Together they are seldom as large as the finest.
+  return geometry.vertices.size() * 3 * sizeof(float) + 2 * finest;
 }
 
 void Drifts::add_level(const SurfaceGraph& graph, float width, float flake_width) {

@@ -69,16 +69,24 @@ TEST_P(Footprints, OfPaintedShapes) {
   const Scratch files;
   save_exr({900, 900, std::vector(size_t{900} * 900, glm::vec4(1))}, files / "paint.exr");
   expect_as_estimated(load_scene(files.write("scene.toml", R"(
-    mesh = [{ name = "m", primitive = "quad", texture = "paint.exr", black_hole = {} }]
+    mesh = [{ name = "m", primitive = "quad", image = "paint.exr", black_hole = {} }]
     emitter = [{ rate = 9, shape = { type = "shed", mesh = "m" } }])")));
 }
 
 TEST_P(Footprints, OfDeformedMeshes) {
-  for (const char* keys : {"black_hole = {}", "snow = {}", "snow = { shelter = true, settle = {}, detail = 9 }"}) {
+  for (const char* keys : {"black_hole = {}", "snow = {}", "snow = { shelter = true, detail = 9 }"}) {
     SCOPED_TRACE(keys);
     expect_as_estimated(
         fmt::format("emitter = [{{ rate = 9 }}]\nmesh = [{{ primitive = 'plane', segments = 150, {} }}]", keys));
   }
+}
+
+TEST_P(Footprints, OfDriftsAreALittleOver) {
+  const Scene scene = parse_scene(
+      "emitter = [{ rate = 9 }]\nmesh = [{ primitive = 'plane', segments = 150, snow = { settle = {}, detail = 9 } }]");
+  const double state = taken_by(scene).state - taken_by({}).state;
+  EXPECT_GE(footprint_of(scene).state_bytes, state);
+  EXPECT_LE(footprint_of(scene).state_bytes, 1.25 * state);
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ TEST_P(Drifts, OfFlakesThatAreLargerThanTheTrianglesAreABlanket) {
     SCOPED_TRACE(mesh);
     const Blanket blanket = blanket_of(fmt::format("{}\nsnow.detail = 0.025", mesh), 0.75, 1e-5, 0.1);
     EXPECT_GT(blanket.landed, 0.01);
-    EXPECT_NEAR(blanket.volume / blanket.landed, 1, 0.05);
+    EXPECT_NEAR(blanket.volume / blanket.landed, 0.96, 0.05) << "a little slides round to the underside, and is lost";
     EXPECT_LT(blanket.steepest, 0.6);
     EXPECT_LT(blanket.roughness, 0.15);
   }

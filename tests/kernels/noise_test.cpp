@@ -22,7 +22,7 @@ TEST(Noise, HasAnRmsOfOneAndNoDrift) {
   glm::dvec3 sum(0);
   glm::dvec3 squares(0);
   for (const vec3 point : scattered_points(kPoints, 100)) {
-    const glm::dvec3 field = curl_noise(point, 7, kPhase);
+    const glm::dvec3 field(curl_noise(point, 7, kPhase));
     sum += field;
     squares += field * field;
   }
@@ -39,9 +39,10 @@ TEST(Noise, HasNoDivergence) {
   for (const vec3 point : scattered_points(10000, 4)) {
     double divergence = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      vec3 offset(0);
+      glm::vec3 offset(0);
       offset[axis] = kStep;
-      const vec3 change = curl_noise(point + offset, 7, kPhase) - curl_noise(point - offset, 7, kPhase);
+      const glm::vec3 change =
+          curl_noise(point + vec3(offset), 7, kPhase) - curl_noise(point - vec3(offset), 7, kPhase);
       divergence += change[axis] / (2 * kStep);
       steepest = std::max<double>(steepest, std::abs(change[axis]) / (2 * kStep));
     }

@@ -100,10 +100,17 @@ TEST_P(SnowCover, OnAConvexMeshIsAsItIsWithNoShelter) {
 
 TEST_P(SnowCover, RisesFromTheEdgeOfAShelterWithNoCliff) {
   const Scene scene = parse_scene(kCarport, "scene.toml", {"mesh.ground.scale=3", "mesh.ground.snow.detail=0.05"});
+  Simulation simulation = run(scene, 0);
+  const std::vector<Vertex> vertices = simulation.read_mesh(0);
+  for (const glm::uvec3 triangle : simulation.scene().meshes[0].source.geometry->triangles) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const vec3 edge = vertices[triangle[corner]].position - vertices[triangle[(corner + 1) % 3]].position;
+      ASSERT_LE(std::abs(edge.y), 1.51F * std::hypot(edge.x, edge.z));
+    }
+  }
   int on_the_ramp = 0;
-  for (const Vertex& vertex : run(scene, 0).read_mesh(0)) {
+  for (const Vertex& vertex : vertices) {
     const float outside = std::max(std::abs(vertex.position.x), std::abs(vertex.position.z)) - 1;
-    ASSERT_LE(vertex.position.y, std::max(1.5F * (outside + 0.06F), 0.0F));
     if (outside > 0.26F) {
       ASSERT_FLOAT_EQ(vertex.position.y, 0.2F);
     }
