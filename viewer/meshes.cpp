@@ -77,7 +77,7 @@ Meshes::Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, con
   }
 }
 
-float Meshes::reach_at(double time) const {
+float Meshes::reach_at(double time, float view_height) const {
   float reach = 0;
   for (size_t index = 0; index < meshes_.size(); ++index) {
     const Mesh& mesh = scene_.meshes[index];
@@ -87,7 +87,10 @@ float Meshes::reach_at(double time) const {
     if (mesh.snow) farthest += 3 * value_at(mesh.snow->depth, time);  // its swelling, and a drift
     reach = std::max({reach, farthest, mesh.black_hole ? glm::length(value_at(mesh.black_hole->position, time)) : 0});
   }
-  return reach;
+  if (particles_.empty()) return reach;
+  constexpr float kMarginInViewHeights = 50;
+  for (const Emitter& emitter : scene_.emitters) reach = std::max(reach, glm::length(value_at(emitter.position, time)));
+  return reach + kMarginInViewHeights * view_height;
 }
 
 std::vector<Meshes::Call> Meshes::calls_at(double time, const View& view) const {

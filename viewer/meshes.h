@@ -13,8 +13,9 @@ class Meshes {
   /// `frames` is the buffer that the simulation writes.
   Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify, const FileCache& cache);
 
-  /// No vertex of the scene's meshes is farther than this from the world's origin.
-  float reach_at(double time) const;
+  /// No vertex of the scene's meshes is farther than this from the world's origin. Mesh particles may be anywhere, so
+  /// they are given a wide margin round their emitters.
+  float reach_at(double time, float view_height) const;
   /// Over the framebuffer `picture`.
   void draw(double time, const View& view, glm::ivec2 size, GLuint picture);
 

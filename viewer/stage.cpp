@@ -50,9 +50,7 @@ void Stage::draw_meshes(double time, const View& view, glm::ivec2 size) {
 
 void Stage::draw(double time, const View& view, glm::ivec2 size) {
   const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-  // Mesh particles may be anywhere.
-  const float reach = 2 * (meshes_ ? meshes_->reach_at(time) : 0) + view.ortho_height;
-  const float room = simulation_.frame_layout().mesh_particles.empty() ? reach : std::max(reach, -view.nearest());
+  const float room = 2 * (meshes_ ? meshes_->reach_at(time, view.ortho_height) : 0) + view.ortho_height;
   const CameraBlock camera{view.world_to_eye(), view.projection(aspect, room), size,
                            view.ortho_height > 0 ? 4e-7F * room : 0};
   glNamedBufferSubData(camera_block_, 0, sizeof(camera), &camera);

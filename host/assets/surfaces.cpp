@@ -5,6 +5,7 @@
 #include <set>
 
 #include "host/scene/keys.h"
+#include "spindrift/animation.h"
 
 namespace spindrift {
 namespace {
@@ -106,6 +107,17 @@ std::vector<Surface> surfaces_of(const Scene& scene, const Overrides& keys, cons
   return surfaces;
 }
 
+void check_snow_depth(const Mesh& mesh, const Notify& notify) {
+  if (!mesh.snow) return;
+  const auto [min, max] = bounds_of(mesh);
+  const float across = glm::distance(min, max);
+  const float depth = largest_of(mesh.snow->depth);
+  if (depth <= across) return;
+  notify(fmt::format(
+      "mesh \"{}\" is {:.3g} m across, and its snow is {:g} m deep; you may want another snow.depth or scale",
+      mesh.name, across, depth));
+}
+
 }  // namespace
 
 std::vector<Surface> surfaces_of_mesh(const Scene& scene, size_t mesh, const Notify& notify) {
@@ -158,6 +170,7 @@ void check_surfaces(const Scene& scene, const Notify& notify) {
   };
   for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
     check(surfaces_of_mesh(scene, mesh, notify));
+    check_snow_depth(scene.meshes[mesh], notify);
     check_motion(mesh_key(mesh), scene.meshes[mesh].flipbook);
   }
   for (size_t emitter = 0; emitter < scene.emitters.size(); ++emitter) {

@@ -37,12 +37,14 @@ void check_options(const BakeOptions& options) {
   }
 }
 
-double default_duration(const Scene& scene, double start, bool loops) {
+double default_duration(const Scene& scene, double start, int frames, bool loops) {
   const Runtime runtime = runtime_of(scene, start);
   if (runtime.longest_chain == 0)
     throw InputError("--duration: give one, since the scene has no finite lifetime to take it from");
   const double rest = runtime.end - start;
-  const bool covers_rest = rest > 0 && rest <= kLongestDuration && !(loops && runtime.is_sustained);
+  // Frames of a stream that are more than a life apart would have nothing to do with each other.
+  const bool is_sampled = runtime.is_sustained && (loops || rest > frames * runtime.longest_chain);
+  const bool covers_rest = rest > 0 && rest <= kLongestDuration && !is_sampled;
   return covers_rest ? rest : runtime.longest_chain;
 }
 
@@ -62,7 +64,7 @@ Bake::Bake(Scene scene, const BakeOptions& options) : scene_(std::move(scene)), 
   places_ = frames();
   if (!options.loop) {
     start_ = options.start.value_or(0);
-    duration_ = options.duration ? *options.duration : default_duration(scene_, start_, /*loops=*/false);
+    duration_ = options.duration ? *options.duration : default_duration(scene_, start_, frames(), /*loops=*/false);
     return;
   }
 
@@ -70,7 +72,7 @@ Bake::Bake(Scene scene, const BakeOptions& options) : scene_(std::move(scene)), 
   for (Emitter& emitter : lap.emitters) emitter.prewarm = 0;
   const Steadiness steady = steadiness_of(lap);
   start_ = options.start.value_or(steady.births_from);
-  duration_ = options.duration ? *options.duration : default_duration(lap, start_, /*loops=*/true);
+  duration_ = options.duration ? *options.duration : default_duration(lap, start_, frames(), /*loops=*/true);
   const double later_laps = steady.longest_family / duration_;
   // Laps are drawn apart and laid over each other, which is true only of things that pass, and pass each other by.
   if (!options.cross_fade && scene_.meshes.empty() && !steady.has_history && later_laps <= kMostLaps) {

@@ -53,7 +53,8 @@ Drifts::Drifts(kernels::Device& device, const Mesh& mesh, const kernels::GatherL
   add_level(graph, 0, flake_width);
   float width = flake_width;
   while (width > 2 * first_width) width /= 2;
-  for (; width < std::max(deepest_, 2 * flake_width) && !graph.neighbours.entries.empty(); width *= 2) {
+  // The coarsest cells are where a full drift is capped, so they are wider than a flake spreads.
+  for (; width < std::max(deepest_, 12 * flake_width) && !graph.neighbours.entries.empty(); width *= 2) {
     if (width < first_width) continue;
     SurfaceGraph coarser = coarsened(graph, width);
     if (static_cast<double>(coarser.cells()) > kMostCellsKept * static_cast<double>(graph.cells())) continue;

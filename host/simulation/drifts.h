@@ -13,7 +13,7 @@ class Drifts {
   /// `gather` has the mesh's own arrays and its landings.
   Drifts(kernels::Device& device, const Mesh& mesh, const kernels::GatherLandings& gather);
 
-  /// What one holds on the device, at most.
+  /// About what one holds on the device.
   static size_t bytes_for(const Geometry& geometry);
 
   void update(const MeshPose& pose);

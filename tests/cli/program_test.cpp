@@ -127,6 +127,14 @@ TEST_F(Program, AnInterruptedSequenceLeavesWholeFilesThatMatchALaterRun) {
   EXPECT_EQ(files.read(names.back()), files.read("again.csv"));
 }
 
+TEST_F(Program, CheckSaysWhenSnowIsDeeperThanItsMeshIsLarge) {
+  files.write("a.toml", "mesh = [{ primitive = 'cube', scale = 0.01, snow = {} }]");
+  ASSERT_EQ(shell("spindrift check a.toml"), 0);
+  EXPECT_THAT(err(), HasSubstr("snow.depth"));
+  ASSERT_EQ(shell("spindrift check a.toml --set mesh.mesh.scale=1"), 0);
+  EXPECT_EQ(err(), "");
+}
+
 TEST_F(Program, CheckGivesAMeshsFactsAndSimulateExportsItDeformed) {
   files.write("a.toml", "mesh = [{ primitive = 'cube', position = [1, 0, 0], scale = [2, 4, 6], black_hole = {} }]");
   EXPECT_EQ(json_from("check a.toml")["meshes"], nlohmann::json::parse(R"([

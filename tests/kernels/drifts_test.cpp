@@ -79,6 +79,13 @@ TEST_P(Drifts, FromOnePointAreAConeAtTheAngleOfReposeWithTheVolumeThatFell) {
   }
 }
 
+TEST_P(Drifts, ThatAreShallowerThanAFlakeIsWideStillFill) {
+  for (const auto& [depth, flake_volume] : {std::pair(0.01, 1e-5), {0.03, 1e-5}, {0.1, 1e-3}}) {
+    const Blanket full = blanket_of("primitive = 'plane'\nscale = 2\nsnow.detail = 0.03", 0, flake_volume, depth);
+    EXPECT_NEAR(full.deepest, depth, 1e-6);
+  }
+}
+
 TEST_P(Drifts, ThatAreFullHaveSlopingSidesAndStopSpreading) {
   const Blanket full = blanket_of("primitive = 'plane'\nscale = 3\nsnow.detail = 0.04", 0.5, 1e-3, 0.1);
   EXPECT_FLOAT_EQ(full.deepest, 0.1);

@@ -91,6 +91,7 @@ TEST_P(Depth, AnOrthographicPictureIsTheSameFromAnyDistance) {
       sprite("on", "position = [0, -1, 0]\ncolor = '#ff0000'\nimage = 'sheet.png'") +
       sprite("soft", "position = [1, 0, 0.25]\nsoft = 0.5\nimage = 'sheet.png'") +
       sprite("ball", "position = [-1, 1, 1]\nblend = 'opaque'") +
+      sprite("cube", "position = [1.4, -1.4, 0.6]\nmesh = 'cube'\nblend = 'opaque'") +
       sprite("another", "position = [-0.7, 1, 1.1]\nblend = 'opaque'"));
   scene.camera.ortho_height = 4.0F;
   for (const vec3 side : {vec3(0, 0, 1), vec3(1, 2, 4)}) {

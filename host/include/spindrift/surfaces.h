@@ -41,7 +41,8 @@ std::vector<Surface> surfaces_of_shape(const Scene& scene, size_t emitter, const
 /// Throws InputError, with the key that names the image.
 Image load_background(const Scene& scene, size_t layer);
 
-/// Decodes every image of the meshes and backgrounds, to find what drawing them would.
+/// Decodes every image of the meshes and backgrounds, to find what drawing them would. It also tells of snow that is
+/// deeper than its mesh is large.
 void check_surfaces(const Scene& scene, const Notify& notify);
 
 }  // namespace spindrift
