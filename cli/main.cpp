@@ -49,7 +49,8 @@ class CommandLine {
     simulating.add_option("--meshes", arguments_.meshes, "Write the deformed meshes as .obj, .ply or .usda");
     simulating.add_option("--save-state", arguments_.save_state,
                           "Write a checkpoint: of the last frame, or with #### of each");
-    simulating.add_option("--load-state", arguments_.load_state, "Start from this checkpoint; times stay absolute");
+    for (CLI::App* command : {&simulating, &rendering})
+      command->add_option("--load-state", arguments_.load_state, "Start from this checkpoint; times stay absolute");
 
     add_bake();
 

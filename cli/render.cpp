@@ -106,6 +106,7 @@ void render(const Arguments& arguments) {
   arguments.picture_size();
   check_output(arguments);
   Simulation simulation = start(arguments.load(), arguments.options());
+  if (!arguments.load_state.empty()) simulation.load_state(arguments.load_state);
   viewer::Renderer renderer(simulation, render_options(arguments));
   const std::vector<std::string> files =
       (Video::has_extension(arguments.output) ? render_video : render_images)(arguments, simulation, renderer);

@@ -38,6 +38,14 @@ TEST_F(Program, ResumesFromACheckpointAtAnAbsoluteTime) {
   EXPECT_THAT(err(), AllOf(HasSubstr("last"), HasSubstr("another scene")));
 }
 
+TEST_F(Program, RendersFromACheckpoint) {
+  json_from("simulate fountain --count 1k --time 0.5 --save-state half");
+  json_from("render fountain --count 1k --time 1 --size 32x32 -o resumed.png --load-state half");
+  json_from("render fountain --count 1k --time 1 --size 32x32 -o straight.png");
+  EXPECT_EQ(files.read("resumed.png"), files.read("straight.png"));
+  EXPECT_EQ(shell("spindrift render fountain --time 1 --size 32x32 -o other.png --load-state half"), 2);
+}
+
 TEST_F(Program, CsvRoundTripsAndKeepsNamesAsText) {
   files.write("s.toml", "[[emitter]]\nname = '=a,\"b\"'\nbursts = [{ count = 1 }]\nradial_speed = 3");
   ASSERT_EQ(shell("LC_ALL=de_DE.UTF-8 spindrift simulate s.toml --time 0.31 --particles='-%s $(x) файл.CSV'"), 0)
