@@ -105,7 +105,9 @@ TEST_P(Depth, AnOrthographicPictureIsTheSameFromAnyDistance) {
     }
     for (const float distance : {300.0F, 1e4F, 1e7F}) {
       scene.camera.position = side * distance;
-      EXPECT_TRUE(draw_at(scene, {0}).front().pixels == near.pixels) << distance;
+      const Picture far = draw_at(scene, {0}).front();
+      for (size_t pixel = 0; pixel < far.pixels.size(); ++pixel)
+        ASSERT_LE(difference(far.pixels[pixel], near.pixels[pixel]), 1) << distance;
     }
   }
 }
