@@ -4,8 +4,8 @@
 
 #include "benchmarks/baselines/usual_grains.h"
 #include "benchmarks/harness.h"
-#include "host/program/arena.h"
-#include "host/simulation/devices.h"
+#include "host/device/arena.h"
+#include "host/device/devices.h"
 
 namespace spindrift::benchmarks {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "benchmarks/baselines/plain_deformers.h"
 #include "benchmarks/harness.h"
-#include "host/simulation/deformer.h"
-#include "host/simulation/devices.h"
+#include "host/device/devices.h"
+#include "host/geometry/deformer.h"
 
 namespace spindrift::benchmarks {
 namespace {

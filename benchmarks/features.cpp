@@ -60,18 +60,24 @@ void run_features(const Bench& bench) {
   Scene fountain = load_scene("fountain");
   scale_to_count(fountain, bench.on_gpu() ? 16e6 : 1e6);
   print_heading("The fountain's frame, with");
+  struct Cost {
+    double milliseconds;
+    double for_each;
+  };
   const auto measure = [&](const char* name, const Scene& scene, const auto& remark) {
     Simulation simulation = settled(bench, scene);
     const double milliseconds = time_frames(bench, simulation);
-    print_row(name, simulation.census().total.alive, milliseconds, simulation.hash(), remark(milliseconds));
-    return milliseconds;
+    const int64_t alive = simulation.census().total.alive;
+    const Cost cost{milliseconds, milliseconds / static_cast<double>(alive)};
+    print_row(name, alive, milliseconds, simulation.hash(), remark(cost));
+    return cost;
   };
-  const double plain = measure("nothing more", fountain, [](double) { return ""; });
+  const Cost plain = measure("nothing more", fountain, [](Cost) { return ""; });
   for (const Feature& feature : kFeatures) {
-    measure(feature.name, with_feature(fountain, feature), [&](double milliseconds) {
-      const bool has_target = bench.on_gpu() && feature.gpu_limit > 0;
-      return has_target ? at_most(milliseconds / plain, feature.gpu_limit, "x")
-                        : fmt::format("{:.3g}x", milliseconds / plain);
+    measure(feature.name, with_feature(fountain, feature), [&](Cost cost) {
+      if (feature.gpu_limit == 0) return at_most(cost.for_each / plain.for_each, 1.5, "x for each alive");
+      const double ratio = cost.milliseconds / plain.milliseconds;
+      return bench.on_gpu() ? at_most(ratio, feature.gpu_limit, "x") : fmt::format("{:.3g}x", ratio);
     });
   }
 }

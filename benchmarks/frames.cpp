@@ -48,7 +48,7 @@ void run_frames(const Bench& bench) {
     scale_to_count(scene, count);
     Simulation simulation = settled(bench, scene);
     const double ours = time_frames(bench, simulation);
-    const auto bytes = static_cast<double>(simulation.bytes_moved_by_frame());
+    const auto bytes = static_cast<double>(bytes_moved_by_frame(simulation));
     const int64_t alive = simulation.census().total.alive;
     const double bandwidth = bytes / ours * 1e3;
     const double share = 100 * bandwidth / bench.copy_bandwidth;

@@ -16,7 +16,8 @@ std::string judged(double value, double target, std::string_view unit, bool met)
 
 double Bench::time(const std::function<void()>& work, int calls_in_round) const {
   constexpr int kRounds = 7;
-  std::vector<double> rounds = Simulation(Scene{}, options).time_each(kRounds, [&] {
+  Simulation clock(Scene{}, options);
+  std::vector<double> rounds = time_each(clock, kRounds, [&] {
     for (int call = 0; call < calls_in_round; ++call) work();
   });
   std::ranges::sort(rounds);
@@ -25,13 +26,12 @@ double Bench::time(const std::function<void()>& work, int calls_in_round) const 
 
 Simulation settled(const Bench& bench, const Scene& scene) {
   Simulation simulation(scene, bench.options);
-  simulation.advance_to(std::ceil(estimate_peak(scene).time) + 1, {simulation.own_frame_memory()});
+  simulation.advance_to_own_frame(std::ceil(estimate_peak(scene).time) + 1);
   return simulation;
 }
 
 double time_frames(const Bench& bench, Simulation& simulation) {
-  const FrameTarget target{simulation.own_frame_memory()};
-  return bench.time([&] { simulation.advance_to(simulation.time_after(1), target); }, bench.on_gpu() ? 10 : 3);
+  return bench.time([&] { simulation.advance_to_own_frame(simulation.time_after(1)); }, bench.on_gpu() ? 10 : 3);
 }
 
 void print_heading(std::string_view title) {

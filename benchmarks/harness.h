@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spindrift/simulation.h"
+#include "spindrift/timing.h"
 
 namespace spindrift::benchmarks {
 

@@ -22,6 +22,7 @@ BakedSheet draw_sheet(const Arguments& arguments, const Bake& plan) {
   });
   announce_device(arguments, simulation);
   announce_copying(simulation, renderer);
+  warn_of_losses(simulation);
   return sheet;
 }
 

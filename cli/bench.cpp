@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "cli/version.h"
+#include "spindrift/timing.h"
 
 namespace spindrift::cli {
 namespace {
@@ -25,11 +26,11 @@ double percentile(std::vector<double> values, double share) {
   return values[std::lround(share * static_cast<double>(values.size() - 1))];
 }
 
-/// The marks between stages cost a little, so these are frames of their own. A stage may run many times in one.
+/// Times the stages in separate frames, since the timing events cost a little. A stage may run many times in a frame.
 void add_stages(Json& result, Simulation& simulation, const Frame& frame) {
   nlohmann::ordered_map<std::string, std::vector<double>> totals;
   for (int index = 0; index < kStagedFrames; ++index) {
-    for (const StageTime& stage : simulation.time_stages(frame)) {
+    for (const StageTime& stage : time_stages(simulation, frame)) {
       std::vector<double>& times = totals[std::string(stage.name)];
       times.resize(kStagedFrames);
       times[index] += stage.milliseconds;
@@ -52,7 +53,7 @@ std::vector<double> time_by_the_clock(const Frame& frame) {
   return milliseconds;
 }
 
-/// These come last, so that the profiler slows no frame that is timed.
+/// Runs the profiled frames. They come last, so that the profiler slows no timed frame.
 void profile(Simulation& simulation, const Frame& frame, std::pair<int64_t, int64_t> range) {
   for (int64_t index = 0; index <= range.second; ++index) {
     if (index == range.first) switch_profiler(simulation, true);
@@ -64,14 +65,13 @@ void profile(Simulation& simulation, const Frame& frame, std::pair<int64_t, int6
 Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_per_s, size_t cache_bytes) {
   const double steps_per_second = simulation.scene().simulation.steps_per_second;
   simulation.advance_to(std::ceil(estimate_peak(simulation.scene()).time * steps_per_second) / steps_per_second);
-  const FrameTarget target{simulation.own_frame_memory()};
   Frame frame = [&] {
     stop_if_interrupted();
-    simulation.advance_to(simulation.time_after(1), target);
+    simulation.advance_to_own_frame(simulation.time_after(1));
   };
   for (int index = 0; index < kWarmUpFrames; ++index) frame();
-  std::vector<double> times = simulation.time_each(kTimedFrames, frame);
-  const size_t bytes = simulation.bytes_moved_by_frame();
+  std::vector<double> times = time_each(simulation, kTimedFrames, frame);
+  const size_t bytes = bytes_moved_by_frame(simulation);
   const double gb_per_s = static_cast<double>(bytes) / percentile(times, 0.5) * 1e-6;
   Json result{{"alive", simulation.census().total.alive},
               {"hash", hex(simulation.hash())},
@@ -118,20 +118,22 @@ void bench(const Arguments& arguments) {
   std::vector<Scene> scenes(std::max<size_t>(arguments.counts.size(), 1), arguments.load_unscaled());
   for (size_t index = 0; index < arguments.counts.size(); ++index)
     scale_to_count(scenes[index], parse_count(arguments.counts[index]));
-  for (const Scene& scene : scenes) footprint_of(scene);  // refuses one past a limit before any is timed
+  for (const Scene& scene : scenes)
+    footprint_of(scene, arguments.options());  // refuses one past a limit before any is timed
   const Json earlier = arguments.compare.empty() ? Json() : read_report(arguments.compare);
   const bool profiled = arguments.profiled_range(kMostProfiledFrames).has_value();
   const Options options = Simulation({}, arguments.options()).options();
   if (profiled && options.device != DeviceKind::cuda)
     notice("--profile-frames: Nsight records nothing, since the simulation is on the CPU");
 
-  // First, because a driver stays busy for a while with the memory that a large scene has freed.
+  // Measure the machine first, because the driver stays busy for a while after a large scene frees its memory.
   Json report = describe_run(arguments, options);
   Json results = Json::array();
   for (Scene& scene : scenes) {
     Simulation simulation = start(std::move(scene), options);
     if (results.empty()) announce_device(arguments, simulation);
     results.push_back(measure(arguments, simulation, report["copy_gb_per_s"], report["cache_bytes"]));
+    warn_of_losses(simulation);
   }
   report["results"] = results;
   if (!earlier.is_null()) compare_reports(report, earlier);

@@ -34,7 +34,7 @@ void print_meshes(const Scene& scene) {
 
 void check(const Arguments& arguments) {
   const Scene scene = arguments.load();
-  const Footprint footprint = footprint_of(scene);
+  const Footprint footprint = footprint_of(scene, {.grows = true});
   load_sprite_sheets(scene);
   check_surfaces(scene, &notice);
   const int64_t peak = std::llround(estimate_peak(scene).alive);
@@ -42,12 +42,15 @@ void check(const Arguments& arguments) {
   if (arguments.json) {
     Json emitters = Json::array();
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
-      emitters.push_back({{"name", scene.emitters[index].name}, {"slots", footprint.slots[index]}});
+      emitters.push_back({{"name", scene.emitters[index].name},
+                          {"slots", footprint.slots[index]},
+                          {"grows", static_cast<bool>(footprint.grows[index])}});
       if (footprint.substeps[index] > 0) emitters.back()["substeps"] = footprint.substeps[index];
     }
     print_json({{"memory_bytes", footprint.state_bytes},
                 {"drawing_bytes", footprint.drawing_bytes},
                 {"peak_alive", peak},
+                {"is_upper_bound", footprint.is_upper_bound},
                 {"emitters", emitters},
                 {"meshes", describe_meshes(scene)},
                 {"forces", scene.forces.size()},
@@ -56,14 +59,16 @@ void check(const Arguments& arguments) {
   }
   fmt::print("{} is valid\n", arguments.scene);
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
-    fmt::print("  emitter {}: room for {} particles\n", scene.emitters[index].name, footprint.slots[index]);
+    fmt::print("  emitter {}: room {} {} particles\n", scene.emitters[index].name,
+               footprint.grows[index] ? "that grows as needed, counted as" : "for", footprint.slots[index]);
     if (footprint.substeps[index] > 0) fmt::print("    substeps for its contacts: {}\n", footprint.substeps[index]);
   }
   print_meshes(scene);
   fmt::print("  forces: {}, colliders: {}\n", scene.forces.size(), scene.colliders.size());
-  fmt::print("  about {} alive at the peak\n", peak);
-  fmt::print("  memory: {:.1f} MB to simulate, and {:.1f} MB more to draw\n",
-             static_cast<double>(footprint.state_bytes) / 1e6, static_cast<double>(footprint.drawing_bytes) / 1e6);
+  fmt::print("  {} {} alive at the peak\n", footprint.is_upper_bound ? "at most about" : "about", peak);
+  fmt::print("  memory: {}{:.1f} MB to simulate, and {:.1f} MB more to draw\n",
+             footprint.is_upper_bound ? "at most about " : "", static_cast<double>(footprint.state_bytes) / 1e6,
+             static_cast<double>(footprint.drawing_bytes) / 1e6);
 }
 
 }  // namespace spindrift::cli

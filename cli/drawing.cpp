@@ -26,7 +26,7 @@ std::function<void(double)> make_painter(const Arguments& arguments, Simulation&
   announce_copying(simulation, *renderer);
   return [renderer, size](double time) {
     renderer->draw(time, size);
-    renderer->develop();
+    renderer->tone_map();
   };
 }
 

@@ -169,7 +169,7 @@ int run(int argc, char** argv) {
     return kBadInput;
   } catch (const std::exception& error) {
     notice(error.what());
-    // A job scheduler signals ffmpeg too, whose end may be noticed first.
+    // A job scheduler signals ffmpeg too, and ffmpeg's failure may be noticed before our own signal.
     return interrupting_signal() != 0 ? kSignalled + interrupting_signal() : kFailed;
   }
 }

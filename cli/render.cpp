@@ -112,6 +112,7 @@ void render(const Arguments& arguments) {
       (Video::has_extension(arguments.output) ? render_video : render_images)(arguments, simulation, renderer);
   announce_device(arguments, simulation);
   announce_copying(simulation, renderer);
+  warn_of_losses(simulation);
 
   if (arguments.json) {
     return print_json({{"device", simulation.device_name()},

@@ -18,23 +18,10 @@ Json describe(const Census::Count& count) {
           {"events_past_limit", to_json(count.events_past_limit)}};
 }
 
-void warn_of_losses(const Scene& scene, const Census& census) {
-  for (size_t index = 0; index < census.emitters.size(); ++index) {
-    const Census::Count& count = census.emitters[index];
-    const std::string& name = scene.emitters[index].name;
-    if (count.dropped > 0)
-      notice(fmt::format("{} particles of \"{}\" ran off to infinity, and were removed", *count.dropped, name));
-    if (count.events_past_limit > 0) {
-      notice(fmt::format("{} collisions of \"{}\" came after a sub-emitter's max_events, and gave no births",
-                         *count.events_past_limit, name));
-    }
-  }
-}
-
 void report(Simulation& simulation, bool as_json) {
   const Census census = simulation.census();
   const Scene& scene = simulation.scene();
-  warn_of_losses(scene, census);
+  warn_of_losses(simulation);
   const int64_t settled = std::reduce(census.settled.begin(), census.settled.end());
   if (as_json) {
     Json result{{"device", simulation.device_name()}, {"time", simulation.time()}};

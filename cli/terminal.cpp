@@ -16,7 +16,7 @@ std::atomic<Clock::time_point> first_signal_time = Clock::time_point::max();
 static_assert(decltype(first_signal_time)::is_always_lock_free);
 
 void on_signal(int number) {
-  // `timeout` and a closing terminal each send their signal twice, which is no sign of impatience.
+  // `timeout` and a closing terminal each send their signal twice, so a quick repeat must not force an exit.
   constexpr std::chrono::seconds kGrace(1);
   if (number == SIGINT) std::signal(number, SIG_DFL);
   if (int none = 0; first_signal.compare_exchange_strong(none, number)) {
@@ -61,6 +61,16 @@ void stop_if_interrupted() {
 Simulation start(Scene scene, Options options) {
   options.on_long_work = &stop_if_interrupted;
   return Simulation(std::move(scene), options);
+}
+
+void warn_of_losses(Simulation& simulation) {
+  const Census census = simulation.census();
+  for (size_t index = 0; index < census.emitters.size(); ++index) {
+    if (const int64_t dropped = census.emitters[index].dropped.value_or(0); dropped > 0) {
+      notice(fmt::format("{} particles of \"{}\" ran off to infinity, and were removed", dropped,
+                         simulation.scene().emitters[index].name));
+    }
+  }
 }
 
 void announce_device(const Arguments& arguments, const Simulation& simulation) {

@@ -27,5 +27,7 @@ void stop_if_interrupted();
 Simulation start(Scene scene, Options options);
 /// Says which device `auto` took, and if it is the CPU, why.
 void announce_device(const Arguments& arguments, const Simulation& simulation);
+/// Says if any particles have run off to infinity.
+void warn_of_losses(Simulation& simulation);
 
 }  // namespace spindrift::cli

@@ -9,7 +9,7 @@
 namespace spindrift::cli {
 namespace {
 
-/// However the window comes to close, what was edited in it is not lost.
+/// Prints the edits however the window closes, so that they are not lost.
 struct EditReporter {
   const viewer::Workbench& bench;
 

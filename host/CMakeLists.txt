@@ -7,8 +7,7 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  assets/*.cpp baking/*.cpp drawing/*.cpp editing/*.cpp export/*.cpp program/*.cpp scene/*.cpp simulation/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
 add_library(spindrift STATIC ${sources})
 add_library(spindrift::spindrift ALIAS spindrift)
@@ -19,3 +18,6 @@ target_link_libraries(spindrift
   PUBLIC glm::glm
   PRIVATE spindrift_kernels fmt::fmt tomlplusplus::tomlplusplus PNG::PNG OpenEXR::OpenEXR ZLIB::ZLIB PkgConfig::utf8proc
     assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# Most of these files are short, and parsing these headers would be half of their time.
+target_precompile_headers(spindrift PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <memory> <memory_resource> <optional>
+  <set> <span> <variant> <vector> <fmt/format.h> <glm/glm.hpp>)

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include "tests/support.h"
+
 namespace spindrift::tests {
 namespace {
 
@@ -18,7 +20,7 @@ std::string moving(double reach) {
 }
 
 std::string births() {
-  return one_of({"", fmt::format("rate = {}\n", number(1, 1500)),
+  return one_of({"", fmt::format("rate = {}\n", number(1, 1500) * sized(1 + 12 * (pick(6) / 5), 1)),
                  fmt::format("rate = {{ keys = [[0, 0], [{}, {}]], loop = {} }}\n", number(0.1, 2), number(0, 1500),
                              pick(2) == 1)}) +
          maybe(fmt::format("bursts = [{{ time = {}, count = {}, every = {} }}]", number(0, 2), pick(600),
@@ -28,9 +30,9 @@ std::string births() {
 }
 
 std::string parentage(int parent) {
-  return fmt::format(
-      "parent = {{ emitter = 'e{}', count = {}, {} }}\n", parent, 1 + pick(3),
-      one_of({"on = 'death'", "on = 'collision'", "on = 'collision', max_events = 3", "on = 'trail', rate = 7"}));
+  return fmt::format("parent = {{ emitter = 'e{}', count = {}, {} }}\n", parent, 1 + pick(3),
+                     one_of({"on = 'death'", "on = 'collision'", "on = 'collision', max_events = 3",
+                             "on = 'collision', max_events = 60", "on = 'trail', rate = 7"}));
 }
 
 std::string looks() {
@@ -45,7 +47,7 @@ std::string emitter(int index) {
              "[[emitter]]\nname = 'e{}'\nshape.type = '{}'\nposition = {}\nlifetime = [{}, {}]\nradial_speed = {}\n",
              index, one_of({"point", "sphere", "box", "disc", "cone", "torus", "line", "grid"}), moving(1),
              number(0.005, 0.2), number(0.2, 0.6), number(0, 9)) +
-         maybe("inherit_velocity = 0.5") + looks() +
+         maybe("inherit_velocity = 0.5") + maybe("attributes = { heat = 3, home = [1, 2, 3] }") + looks() +
          one_of({"", "", "contacts = { stiffness = 400, damping = 3, shear = 3 }\n"}) +
          (index > 0 && pick(3) > 0 ? parentage(pick(index)) : births());
 }

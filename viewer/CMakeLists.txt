@@ -14,7 +14,7 @@ target_compile_definitions(spindrift_glad PUBLIC EGL_NO_X11)
 target_link_libraries(spindrift_glad PRIVATE ${CMAKE_DL_LIBS})
 
 # Those in kernels/ are compiled as C++ too.
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl ${PROJECT_SOURCE_DIR}/kernels/drawing/*.glsl)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl ${PROJECT_SOURCE_DIR}/kernels/*/*.glsl)
 add_custom_command(
   OUTPUT ${generated}/include/shaders.inc
   DEPENDS ${shaders}

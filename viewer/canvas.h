@@ -17,7 +17,7 @@ class Canvas {
   /// Takes the depths that a MeshCanvas left bound, and binds them as distances for shaders/sprite.glsl.
   void measure_meshes();
 
-  /// Hands what was drawn to the simulation's device.
+  /// Calls `use` with what OpenGL has drawn, as an underlay for the Painter.
   void lend(bool with_distances, const std::function<void(const Underlay&)>& use);
 
  private:

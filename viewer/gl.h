@@ -48,7 +48,7 @@ GlObject make_framebuffer(GLuint color_texture);
 GlObject make_vertex_array();
 
 /// Joins files of viewer/shaders, in order, and compiles them once with VERTEX defined and once with FRAGMENT.
-/// They may #include each other, and those of kernels/drawing.
+/// They may #include each other, and those of kernels/rendering.
 GlObject make_program(std::initializer_list<std::string_view> files, const std::vector<std::string_view>& macros = {});
 GlObject make_compute_program(std::string_view file);
 

@@ -50,7 +50,7 @@ bool Headless::open(void* device) {
   display_ = find_extension<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(EGL_PLATFORM_DEVICE_EXT,
                                                                                          device, nullptr);
   if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) return false;
-  gladLoaderLoadEGL(display_);  // only now does EGL admit to its version
+  gladLoaderLoadEGL(display_);  // again, since EGL reports its version only once initialised
   constexpr std::array<EGLint, 5> kVersion{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
   context_ = eglCreateContext(display_, nullptr, EGL_NO_CONTEXT, kVersion.data());

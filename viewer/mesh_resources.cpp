@@ -59,7 +59,9 @@ GLuint MeshResources::sampler(std::array<Wrap, 2> wrap) {
 
 GLuint MeshResources::program(std::string_view placer, const std::vector<std::string_view>& macros) {
   return made_once(programs_, {placer, macros}, [&] {
-    return make_program({"camera.glsl", "records.glsl", "atlas.glsl", "surface.glsl", placer}, macros);
+    return make_program(
+        {"portable.glsl", "record_bits.glsl", "camera.glsl", "records.glsl", "atlas.glsl", "surface.glsl", placer},
+        macros);
   });
 }
 

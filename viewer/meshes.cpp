@@ -16,7 +16,8 @@ struct Command {
   GLuint indices, instances, first_index, base_vertex, batch;
 };
 
-/// OpenGL 4.5 does not tell a shader its base instance. An attribute that never steps is read from there, though.
+/// Passes the batch number to the shader. OpenGL 4.5 has no gl_BaseInstance, but an instanced attribute that never
+/// advances is read at the base instance.
 void attach_batch_number(GLuint vertex_array, GLuint commands, int batch_size) {
   constexpr GLuint kLocation = 4;
   glEnableVertexArrayAttrib(vertex_array, kLocation);
@@ -25,8 +26,7 @@ void attach_batch_number(GLuint vertex_array, GLuint commands, int batch_size) {
   glVertexArrayBindingDivisor(vertex_array, kLocation, batch_size);
 }
 
-/// Calls `draw_batches` with a number of batches once they are bound, more than once if they are more than one
-/// binding may hold.
+/// Binds a group's batches and calls `draw_batches(count)`, in several pieces if they do not fit in one binding.
 void for_each_piece(GLuint records, const FrameLayout& layout, const DrawGroup& group, auto draw_batches) {
   const auto batch_bytes = static_cast<int64_t>(layout.batch_bytes());
   const int64_t most = std::min<int64_t>(gl_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), 1 << 30) / batch_bytes;
@@ -58,23 +58,26 @@ void apply(const Light& light, double time, SurfaceBlock& block) {
 
 }  // namespace
 
-Meshes::Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify,
-               const FileCache& cache)
+Meshes::Meshes(const Scene& scene, const FrameLayout& layout, const Notify& notify, const FileCache& cache)
     : scene_(scene),
       layout_(layout),
-      frames_(frames),
       resources_(cache),
       block_(make_buffer(sizeof(SurfaceBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
   for (size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
-    meshes_.push_back(model_of_mesh(scene, mesh, layout, frames, resources_, notify));
+    meshes_.push_back(model_of_mesh(scene, mesh, layout, resources_, notify));
   }
   if (layout.mesh_particles.empty()) return;
-  commands_ = make_buffer(layout.record_bytes / layout.batch_bytes() * sizeof(Command), nullptr);
   count_instances_ = make_compute_program("instance_counts.glsl");
-  for (const MeshParticles& particles : layout.mesh_particles) {
+  for (const MeshParticles& particles : layout.mesh_particles)
     particles_.push_back(model_of_emitter(scene, particles.emitter, resources_, notify));
-    attach_batch_number(particles_.back().vertex_array, commands_, layout.batch_size);
-  }
+}
+
+void Meshes::attach(GLuint frames) {
+  frames_ = frames;
+  for (const DeformedMesh& place : layout_.meshes) attach_deformed_vertices(meshes_[place.mesh], place, frames);
+  if (particles_.empty()) return;
+  commands_ = make_buffer(layout_.record_bytes / layout_.batch_bytes() * sizeof(Command), nullptr);
+  for (const Model& model : particles_) attach_batch_number(model.vertex_array, commands_, layout_.batch_size);
 }
 
 float Meshes::reach_at(double time, float view_height) const {

@@ -10,8 +10,11 @@ namespace spindrift::viewer {
 /// translucent ones from far to near.
 class Meshes {
  public:
-  /// `frames` is the buffer that the simulation writes.
-  Meshes(const Scene& scene, const FrameLayout& layout, GLuint frames, const Notify& notify, const FileCache& cache);
+  Meshes(const Scene& scene, const FrameLayout& layout, const Notify& notify, const FileCache& cache);
+
+  /// Call this before the first picture, and whenever the layout has changed. `frames` is the buffer that the
+  /// simulation writes.
+  void attach(GLuint frames);
 
   /// No vertex of the scene's meshes is farther than this from the world's origin. Mesh particles may be anywhere, so
   /// they are given a wide margin round their emitters.
@@ -20,7 +23,7 @@ class Meshes {
   void draw(double time, const View& view, glm::ivec2 size, GLuint picture);
 
  private:
-  /// A part as it stands in this frame.
+  /// One draw call: a part of a model, with its uniforms for this frame.
   struct Call {
     const Model* model;
     const Model::Part* part;
@@ -35,7 +38,7 @@ class Meshes {
 
   const Scene& scene_;
   const FrameLayout& layout_;
-  GLuint frames_;
+  GLuint frames_ = 0;
   MeshResources resources_;
   std::vector<Model> meshes_;
   std::vector<Model> particles_;  // as the layout lists them

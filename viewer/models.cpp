@@ -69,7 +69,7 @@ bool fades(const Emitter& emitter) {
 
 }  // namespace
 
-Model model_of_mesh(const Scene& scene, size_t mesh, const FrameLayout& layout, GLuint frames, MeshResources& resources,
+Model model_of_mesh(const Scene& scene, size_t mesh, const FrameLayout& layout, MeshResources& resources,
                     const Notify& notify) {
   const Mesh& keys = scene.meshes[mesh];
   Paint paint{"mesh.glsl",
@@ -83,12 +83,14 @@ Model model_of_mesh(const Scene& scene, size_t mesh, const FrameLayout& layout, 
   if (keys.deforms()) paint.macros.emplace_back("DEFORMED");
   const auto place = std::ranges::find(layout.meshes, mesh, &DeformedMesh::mesh);
   if (keys.deforms() && place->marked) paint.macros.emplace_back("MARKED");
-  Model model = make_model(keys.source, surfaces_of_mesh(scene, mesh, notify), paint, resources);
-  for (int plane = 0; place != layout.meshes.end() && plane < place->planes(); ++plane) {
-    const size_t first_byte = place->first_byte + plane * place->plane_floats * sizeof(float);
+  return make_model(keys.source, surfaces_of_mesh(scene, mesh, notify), paint, resources);
+}
+
+void attach_deformed_vertices(const Model& model, const DeformedMesh& place, GLuint frames) {
+  for (int plane = 0; plane < place.planes(); ++plane) {
+    const size_t first_byte = place.first_byte + plane * place.plane_floats * sizeof(float);
     attach_floats(model.vertex_array, 4 + plane, 1, frames, first_byte, sizeof(float));
   }
-  return model;
 }
 
 Model model_of_emitter(const Scene& scene, size_t emitter, MeshResources& resources, const Notify& notify) {

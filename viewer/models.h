@@ -29,9 +29,10 @@ struct Model {
   vec3 extent{0};  // from its own origin, along each axis
 };
 
-/// `frames` is the buffer that the simulation writes.
-Model model_of_mesh(const Scene& scene, size_t mesh, const FrameLayout& layout, GLuint frames, MeshResources& resources,
+Model model_of_mesh(const Scene& scene, size_t mesh, const FrameLayout& layout, MeshResources& resources,
                     const Notify& notify);
+/// `frames` is the buffer that the simulation writes.
+void attach_deformed_vertices(const Model& model, const DeformedMesh& place, GLuint frames);
 Model model_of_emitter(const Scene& scene, size_t emitter, MeshResources& resources, const Notify& notify);
 
 }  // namespace spindrift::viewer

@@ -16,8 +16,8 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> wor
   return std::ranges::any_of(words, [name](std::string_view word) { return name.find(word) != std::string::npos; });
 }
 
-/// Raster hardware wins where there is some, until there are so many sprites that they must be small or hide each
-/// other.
+/// Hardware rasterisation is faster where it exists, until there are so many sprites that they must be tiny or hide
+/// each other.
 SpritePath faster_path(const Simulation& simulation, const std::optional<std::string>& gl_name) {
   if (!gl_name || mentions(*gl_name, {"llvmpipe", "softpipe", "SwiftShader"})) return SpritePath::compute;
   if (simulation.options().device == DeviceKind::cpu) return SpritePath::gl;
@@ -55,7 +55,7 @@ void Renderer::draw(double time, glm::ivec2 size, const View& view) {
 
 void Renderer::show_in_window() { gl_->show_in_window(painter_.screen_pixels(), size_); }
 
-void Renderer::develop() {
+void Renderer::tone_map() {
   painter_.screen_pixels();
   simulation_.wait();
 }

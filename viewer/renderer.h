@@ -29,8 +29,8 @@ class Renderer {
   void show_in_window();
   Picture picture(bool keeps_alpha = true) { return painter_.picture(keeps_alpha); }
   Image image() { return painter_.image(); }
-  /// Makes its levels as for a window, and waits for them.
-  void develop();
+  /// Tone maps it as for a window, and waits for the result.
+  void tone_map();
   const View& view() const { return view_; }
 
   /// OpenGL's name for itself, if it is in use.

@@ -3,7 +3,7 @@
 #if SPINDRIFT_HAS_CUDA
 #include <cuda_gl_interop.h>
 
-#include "kernels/cuda/check.h"
+#include "kernels/device/cuda/check.h"
 #endif
 
 namespace spindrift::viewer {

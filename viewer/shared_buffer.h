@@ -27,11 +27,11 @@ class SharedBuffer {
   /// Why CUDA would not share, if it was asked.
   const std::string& refusal() const { return refusal_; }
 
-  /// If it grows it is another buffer, and empty.
+  /// Growing replaces the buffer with a new, empty one.
   void reserve(size_t bytes);
   /// From the device's memory, to the start of the buffer.
   void copy_in(std::span<const std::byte> contents);
-  /// Calls `write` with memory for a frame on the device. The buffer then holds what it wrote in `changes`.
+  /// Calls `write` with device memory for a frame. Afterwards the buffer holds at least the ranges listed in `changes`.
   void fill(const std::vector<Run>& changes, const Use& write);
   /// Calls `use` with the buffer's contents: on the device if it is shared, and otherwise on the host.
   void lend(const Use& use);

@@ -20,7 +20,7 @@ Sprites::Sprites(Simulation& simulation, const SpriteTables& tables, bool try_in
     : has_spheres_(tables.has_spheres),
       sprites_(simulation, try_interop, GL_MAP_WRITE_BIT),
       atlas_(tables.atlas),
-      program_(make_program({"camera.glsl", "atlas.glsl", "sprite.glsl"},
+      program_(make_program({"portable.glsl", "record_bits.glsl", "camera.glsl", "atlas.glsl", "sprite.glsl"},
                             {"TRAITS " + std::to_string(tables.traits), has_spheres_ ? "SPHERES" : "NO_SPHERES",
                              simulation.scene().draws_meshes() ? "BEHIND_MESHES" : "UNHIDDEN"})),
       materials_(make_buffer(tables.materials)),
@@ -46,7 +46,7 @@ void Sprites::draw(const SpriteList& list) {
     glDepthFunc(GL_LEQUAL);
     glEnable(GL_DEPTH_TEST);
   }
-  // Within the least that OpenGL allows in one binding, and aligned as it may ask.
+  // Fits the smallest storage block size that OpenGL guarantees, and meets the strictest alignment that it may require.
   constexpr int64_t kPieceBytes =
       (int64_t{1} << 27) / (256 * SpriteList::kSpriteBytes) * 256 * SpriteList::kSpriteBytes;
   for (int64_t done = 0; done < std::ssize(list.sprites); done += kPieceBytes) {

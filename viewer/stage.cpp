@@ -19,13 +19,12 @@ Stage::Stage(Simulation& simulation, Painter& painter, bool draws_sprites, bool 
              const FileCache& cache)
     : simulation_(simulation),
       painter_(painter),
-      frames_(simulation, try_interop, GL_MAP_WRITE_BIT,
-              simulation.scene().draws_meshes() ? simulation.frame_layout().bytes : 0),
+      frames_(simulation, try_interop, GL_MAP_WRITE_BIT),
       backgrounds_(simulation.scene(), cache),
       camera_block_(make_buffer(sizeof(CameraBlock), nullptr, GL_DYNAMIC_STORAGE_BIT)),
       canvas_(simulation, try_interop, draws_sprites && painter.tables().has_spheres) {
   const Scene& scene = simulation.scene();
-  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), frames_.buffer(), notify, cache);
+  if (scene.draws_meshes()) meshes_.emplace(scene, simulation.frame_layout(), notify, cache);
   if (draws_sprites) sprites_.emplace(simulation, painter.tables(), try_interop);
 }
 
@@ -41,6 +40,13 @@ std::vector<SharedBuffer::Run> Stage::changes() const {
 }
 
 void Stage::draw_meshes(double time, const View& view, glm::ivec2 size) {
+  // A layout only ever grows.
+  if (const size_t bytes = simulation_.frame_layout().bytes; bytes != frame_bytes_) {
+    frames_.reserve(bytes);
+    meshes_->attach(frames_.buffer());
+    frame_bytes_ = bytes;
+    last_time_.reset();
+  }
   frames_.fill(changes(), [&](std::span<std::byte> memory) {
     painter_.write_meshes({memory, view.origin(), view.forward(), last_time_});
   });
@@ -50,9 +56,9 @@ void Stage::draw_meshes(double time, const View& view, glm::ivec2 size) {
 
 void Stage::draw(double time, const View& view, glm::ivec2 size) {
   const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-  const float room = 2 * (meshes_ ? meshes_->reach_at(time, view.ortho_height) : 0) + view.ortho_height;
-  const CameraBlock camera{view.world_to_eye(), view.projection(aspect, room), size,
-                           view.ortho_height > 0 ? 4e-7F * room : 0};
+  const float reach = 2 * (meshes_ ? meshes_->reach_at(time, view.ortho_height) : 0) + view.ortho_height;
+  const CameraBlock camera{view.world_to_eye(), view.projection(aspect, reach), size,
+                           view.ortho_height > 0 ? 4e-7F * reach : 0};
   glNamedBufferSubData(camera_block_, 0, sizeof(camera), &camera);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, camera_block_);
   const glm::vec4 ground = to_linear(simulation_.scene().render.clear_color);

@@ -29,6 +29,7 @@ class Stage {
   std::optional<Sprites> sprites_;
   GlObject camera_block_;
   Canvas canvas_;
+  size_t frame_bytes_ = 0;
   std::optional<double> last_time_;
 };
 

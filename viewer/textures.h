@@ -6,7 +6,7 @@
 
 namespace spindrift::viewer {
 
-/// With all its levels. Its top row is at t = 0.
+/// Uploads an image with all its mip levels. Its top row is at t = 0.
 GlObject upload_image(const Image& image);
 
 /// Trilinear.

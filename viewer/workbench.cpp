@@ -23,13 +23,13 @@ Workbench::Shown::Shown(Draft given, const Setup& setup)
       simulation(draft.scene(), setup.simulation, Simulation::Unstarted{}),
       renderer(simulation, setup.drawing) {
   simulation.on_long_work(setup.on_long_work);
-  statistics.footprint = footprint_of(draft.scene());
+  statistics.footprint = footprint_of(draft.scene(), setup.simulation);
 }
 
 void Workbench::Shown::draw(double time, glm::ivec2 size, const View& view, bool measured) {
   if (!measured) return renderer.draw(time, size, view);
   const auto began = std::chrono::steady_clock::now();
-  statistics.stages = simulation.time_stages([&] { renderer.draw(time, size, view); });
+  statistics.stages = time_stages(simulation, [&] { renderer.draw(time, size, view); });
   glFinish();
   statistics.milliseconds = 1000 * Timeline::Seconds(std::chrono::steady_clock::now() - began).count();
   statistics.census = simulation.census();

@@ -1,8 +1,9 @@
-// A scene that is open for work: it is played, edited and reloaded, and a step that fails leaves it as it was.
+// A scene that is open for work: it is played, edited and reloaded, and an operation that fails leaves it as it was.
 #pragma once
 
 #include "spindrift/draft.h"
 #include "spindrift/timeline.h"
+#include "spindrift/timing.h"
 #include "viewer/gl.h"
 #include "viewer/renderer.h"
 
@@ -48,10 +49,10 @@ class Workbench {
   const Draft& draft() const { return shown_->draft; }
   const Simulation& simulation() const { return shown_->simulation; }
   Renderer& renderer() { return shown_->renderer; }
-  /// Taking them waits for the device, so it is done only on request, and while playing only now and then.
+  /// Whether to gather statistics. That waits for the device, so it is optional, and only occasional while playing.
   bool measures = false;
   const Statistics& statistics() const { return shown_->statistics; }
-  /// Why the last step was refused, or else why the files as they are now cannot be shown. Empty if all is well.
+  /// Why the last operation was refused, or else why the files as they are now cannot be shown. Empty if all is well.
   const std::string& error() const { return refusal_.empty() ? file_fault_ : refusal_; }
 
  private:

@@ -5,7 +5,7 @@
 
 #include "benchmarks/baselines/baseline.h"
 #include "benchmarks/baselines/gpu_fountain.h"
-#include "kernels/cuda/scratch_loan.h"
+#include "kernels/device/cuda/scratch_allocator.h"
 
 namespace spindrift::baselines {
 
@@ -18,7 +18,7 @@ class ThrustPipeline final : public Baseline {
         scratch_(droplets_.size() * 8 + (1 << 20)) {}
 
   void frame() override {
-    kernels::cuda::ScratchLoan loan{{raw(scratch_), scratch_.size()}};
+    kernels::cuda::ScratchAllocator loan{{raw(scratch_), scratch_.size()}};
     const auto policy = thrust::cuda::par_nosync(loan);
     const auto first = droplets_.begin();
     const thrust::counting_iterator<uint32_t> ids(next_id_);

@@ -1,6 +1,6 @@
 #include "benchmarks/baselines/usual_grains.h"
 
-#include "kernels/launches/launches.h"
+#include "kernels/device/launches.h"
 
 namespace spindrift::kernels {
 

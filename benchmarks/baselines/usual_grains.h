@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "kernels/portable.h"
+#include "kernels/maths/portable.h"
 
 namespace spindrift::baselines {
 

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "benchmarks/harness.h"
-#include "host/baking/field.h"
+#include "host/images/field.h"
 #include "viewer/headless.h"
 #include "viewer/renderer.h"
 

@@ -110,7 +110,7 @@ void run_pictures(const Bench& bench) {
     frame();
     const double milliseconds = bench.time(frame, bench.on_gpu() ? 10 : 1);
     std::map<std::string_view, double> stages;
-    for (const StageTime& stage : simulation.time_stages(frame)) stages[stage.name] += stage.milliseconds;
+    for (const StageTime& stage : time_stages(simulation, frame)) stages[stage.name] += stage.milliseconds;
     std::string remark = bench.on_gpu() && cloud.gpu_limit > 0 ? at_most(milliseconds, cloud.gpu_limit, " ms") : "";
     for (const auto& [name, taken] : stages) remark += fmt::format(" {} {:.3g}", name, taken);
     print_row(cloud.name, simulation.census().total.alive, milliseconds, simulation.hash(), remark);

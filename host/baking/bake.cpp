@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "host/baking/fitting.h"
-#include "host/baking/lap.h"
+#include "host/baking/loop_period.h"
 #include "host/baking/motion.h"
 #include "host/baking/speed_limit.h"
 #include "spindrift/baking.h"
@@ -12,7 +12,7 @@ namespace spindrift {
 namespace {
 
 constexpr int64_t kMostPixels = int64_t{8192} * 8192;  // as much as a scene may load
-constexpr double kMostLaps = 16;
+constexpr double kMostPeriods = 16;
 constexpr double kLongestDuration = 1e7;
 
 void check_options(const BakeOptions& options) {
@@ -68,21 +68,22 @@ Bake::Bake(Scene scene, const BakeOptions& options) : scene_(std::move(scene)), 
     return;
   }
 
-  Scene lap = scene_;
-  for (Emitter& emitter : lap.emitters) emitter.prewarm = 0;
-  const Steadiness steady = steadiness_of(lap);
+  Scene looped = scene_;
+  for (Emitter& emitter : looped.emitters) emitter.prewarm = 0;
+  const Steadiness steady = steadiness_of(looped);
   start_ = options.start.value_or(steady.births_from);
-  duration_ = options.duration ? *options.duration : default_duration(lap, start_, frames(), /*loops=*/true);
-  const double later_laps = steady.longest_family / duration_;
-  // Laps are drawn apart and laid over each other, which is true only of things that pass, and pass each other by.
-  if (!options.cross_fade && scene_.meshes.empty() && !steady.has_history && later_laps <= kMostLaps) {
+  duration_ = options.duration ? *options.duration : default_duration(looped, start_, frames(), /*loops=*/true);
+  const double later_periods = steady.longest_chain / duration_;
+  // Repeating births draws each period separately and overlays them. That is valid only if everything is short-lived
+  // and nothing interacts, so not with meshes or a history.
+  if (!options.cross_fade && scene_.meshes.empty() && !steady.has_history && later_periods <= kMostPeriods) {
     loop_ = LoopMethod::repeated_births;
-    places_ += static_cast<int>(std::ceil(later_laps * frames()));
-    keep_births_between(lap, start_, start_ + duration_);
-    scene_ = std::move(lap);
+    places_ += static_cast<int>(std::ceil(later_periods * frames()));
+    keep_births_between(looped, start_, start_ + duration_);
+    scene_ = std::move(looped);
   } else {
     loop_ = LoopMethod::cross_fade;
-    const bool is_whole_effect = !options.duration && !runtime_of(lap, start_).is_sustained;
+    const bool is_whole_effect = !options.duration && !runtime_of(looped, start_).is_sustained;
     if (!options.start && !is_whole_effect) start_ = steady.full_from;
     places_ += frames() / 2;
   }
@@ -100,7 +101,8 @@ std::vector<Image> Bake::draw_frames(const std::function<Image(double time)>& dr
       images.push_back(std::move(image));
       continue;
     }
-    // A fade starts all on what follows the last frame. Repeated births have the older lap behind the newer.
+    // A cross-fade starts almost wholly on the picture that follows the last frame. With repeated births, the older
+    // period goes behind the newer.
     const auto fade = static_cast<float>((place - frames() + offset + 1) / (places_ - frames() + 1));
     std::vector<glm::vec4>& pixels = images[place % frames()].pixels;
     std::ranges::transform(pixels, image.pixels, pixels.begin(), [&](glm::vec4 early, glm::vec4 late) {
@@ -121,7 +123,7 @@ BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
     fitted = fit_view(simulation, draw, times, camera.at(start_, aspect), cell);
     if (!fitted) throw nothing_to_see(start_, duration_);
   }
-  // A camera that moved would not come back for a loop.
+  // A loop holds the camera still, since a moving one would not return to its start.
   const auto view_at = [&](double time) { return fitted.value_or(camera.at(options_.loop ? start_ : time, aspect)); };
   const double frame_seconds = duration_ / frames();
   float longest_move = 0;  // that anything can make in a frame, in pixels

@@ -1,4 +1,5 @@
-// Positions give a first guess. Pictures then give the fit, since only they know of stretch, spin and clear margins.
+// Fits the camera for a bake. Particle positions give a first guess, and rendered pictures refine it, since only they
+// show stretch, spin and transparent margins.
 
 #include "host/baking/fitting.h"
 
@@ -11,7 +12,7 @@ constexpr int kMostLooks = 8;
 constexpr float kFaintest = 1.0F / 2048;  // under two levels of sRGB
 constexpr float kClearPixels = 2;         // round each cell, against filters that reach into its neighbour
 
-/// In pixels, from the top left.
+/// The bounds of everything visible at these times, in pixels from the top left.
 std::optional<Bounds> lit_area(const Bake::Draw& draw, const std::vector<double>& times, const View& view,
                                glm::ivec2 size) {
   Bounds area;
@@ -27,7 +28,7 @@ std::optional<Bounds> lit_area(const Bake::Draw& draw, const std::vector<double>
 }
 
 std::optional<View> first_guess(Simulation& simulation, const std::vector<double>& times, View side, float aspect) {
-  constexpr float kRoomToSpare = 1.3F;
+  constexpr float kMargin = 1.3F;
   Bounds all;
   for (const double time : times) {
     simulation.advance_to(time);
@@ -40,7 +41,7 @@ std::optional<View> first_guess(Simulation& simulation, const std::vector<double
   const float distance = 4 * std::max(glm::distance(all.min, all.max), 1e-3F);
   const vec3 centre = all.min / 2.0F + all.max / 2.0F;
   side = {centre - distance * side.forward(), centre, side.fov, 1};
-  side.ortho_height = kRoomToSpare * framing(all, side, {}, aspect).zoom;
+  side.ortho_height = kMargin * framing(all, side, {}, aspect).zoom;
   return side;
 }
 

@@ -3,12 +3,12 @@
 // A player reads the vector m at a pixel, and then the frame at -m times the blend. So m is fitted in just that form,
 // to true pictures between the frames. Unlike particles' velocities, that follows growth, spin, flipbooks and meshes.
 //
-// The player's blend does the fading, so each channel of each window may also change by a gain of its own. The gains
-// are eliminated from the equations, and only the move is solved for.
+// The player's blend already handles fading, so each channel of each window may also change by its own gain. The gains
+// are eliminated from the equations, and only the motion is solved for.
 
 #include "host/baking/motion.h"
 
-#include "host/baking/field.h"
+#include "host/images/field.h"
 
 namespace spindrift {
 namespace {
@@ -17,9 +17,9 @@ using Light = Field<glm::vec4>;
 
 constexpr int kCoarsestSide = 16;
 constexpr int kRounds = 4;
-/// The pull towards the coarser level's answer, as a share of the mean evidence. It alone decides where all is flat.
+/// Regularisation towards the coarser level's answer, relative to the mean gradient energy. It decides flat regions.
 constexpr float kStiffness = 0.05F;
-/// A move is dropped below this significance, and kept whole from twice as much.
+/// Motion is dropped below this significance, and kept in full from twice as much.
 constexpr float kLeastSignificance = 0.1F;
 constexpr float kTiny = 1e-20F;
 
@@ -51,7 +51,7 @@ Field<T> window_means(const Field<T>& terms) {
   return terms.blurred().blurred(2);
 }
 
-/// Whatever the gain that turns one light into another, their compressed values differ by a multiple of this.
+/// If two pixels differ only by a gain, their compressed values differ by a multiple of this.
 glm::vec4 gain_basis(glm::vec4 from, glm::vec4 to) { return from * (1.0F - to); }
 
 /// The normal equations of each window, and the part of them that gains can explain.
@@ -77,7 +77,7 @@ System linearise(const Light& frame, const Field<glm::mat2x4>& slopes, const std
         brightness == Brightness::free ? gains_between(moved, target.light) : Light{{1, 1}, {glm::vec4(1)}};
     Equations* sum = own.values.data();
     const auto products = Field<glm::mat4>::made(frame.size, [&](glm::ivec2 at) {
-      // Both sides are taken to the dimmer one's brightness, or a step would be as many times too long as the gain.
+      // Scale both pictures to the dimmer one's brightness, or the update would be too long by the factor of the gain.
       const glm::vec4 frame_share = glm::min(gains[at], 1.0F);
       const glm::vec4 target_share = 1.0F / glm::max(gains[at], 1.0F);
       const glm::mat2x4 slope = slopes.sample(source_of(at)) * -target.lead;
@@ -115,7 +115,7 @@ Field<vec2> refine(const Light& frame, const std::vector<Target>& targets, const
       const float pull = least_pull + 1e-4F * trace(system.whole[at]);
       const glm::dmat2 matrix = glm::dmat2(rows) + glm::dmat2(pull);
       const vec2 solved = glm::inverse(matrix) * glm::dvec2(vec2(rows[0].z, rows[1].z) + pull * prior[at]);
-      // The slopes hold for about a pixel, which half a frame of this move covers.
+      // The gradients are valid for about a pixel. Targets are half a frame away, so the motion may change by two.
       return glm::clamp(glm::clamp(solved, motion[at] - 2.0F, motion[at] + 2.0F), -longest, longest);
     });
   }
@@ -155,8 +155,8 @@ Field<vec2> errors_of(const Light& frame, const std::vector<Target>& targets, co
   return errors;
 }
 
-/// Within a window, growth looks much like a gain, and free gains take some of it. So the fit is also made with none,
-/// and each region takes the moves that leave the smaller error.
+/// Within a window, growth looks much like a change of gain, so free gains absorb some of it. So the fit is also made
+/// without gains, and each region takes whichever motion leaves the smaller error.
 Field<vec2> best_fit(const Light& frame, const std::vector<Target>& targets) {
   const Field<vec2> with_gains = fit(frame, targets, Brightness::free);
   const Field<vec2> without = fit(frame, targets, Brightness::constant);
@@ -168,7 +168,7 @@ Field<vec2> best_fit(const Light& frame, const std::vector<Target>& targets) {
   });
 }
 
-/// Least squares finds some move in any change. This keeps those that explain much that the gains alone cannot.
+/// Least squares finds motion in any change. This keeps only motion that explains much more than the gains alone do.
 Field<vec2> significant_moves(const Light& frame, const std::vector<Target>& targets, const Field<vec2>& motion) {
   const Field<vec2> still = errors_of(frame, targets, {{1, 1}, {vec2(0)}});
   const Field<vec2> moved = errors_of(frame, targets, motion);

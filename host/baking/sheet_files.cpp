@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "host/baking/unpremultiply.h"
-#include "host/export/output_file.h"
-#include "kernels/drawing/develop.h"
+#include "host/files/output_file.h"
+#include "host/images/unpremultiply.h"
+#include "kernels/rendering/tone_map.h"
 #include "spindrift/baking.h"
 
 namespace spindrift {
@@ -17,8 +17,8 @@ using Pixels = Field<glm::vec4>;
 float brightest(glm::vec4 light) { return std::max({light.r, light.g, light.b}); }
 glm::ivec2 cell_of(const BakedSheet& sheet) { return {sheet.frames.at(0).width, sheet.frames.at(0).height}; }
 
-/// Added light covers nothing, but straight alpha can only show it by covering. Unlike a rendered picture, a sheet is
-/// a texture, which is blended in linear light.
+/// Raises alpha to the brightest channel, since straight alpha cannot otherwise hold additive light. This is done in
+/// linear light, because a sheet is a texture and is blended there.
 glm::vec4 covering(glm::vec4 light) { return {vec3(light), std::max(light.a, std::min(brightest(light), 1.0F))}; }
 
 Image tiled(const BakedSheet& sheet, const std::function<Pixels(size_t frame)>& cell_for) {

@@ -6,12 +6,12 @@ namespace spindrift {
 namespace {
 
 constexpr float kUnknown = std::numeric_limits<float>::infinity();
-/// For acceleration between two pictures, and the stretch at the edge of a wide view.
+/// A safety factor, for acceleration between two pictures and for the stretch at the edge of a wide view.
 constexpr float kMargin = 2;
-/// More would take longer to read than to draw.
+/// Reading back more particles than this would take longer than drawing them.
 constexpr int64_t kMostParticles = 250'000;
 
-/// Of a sprite's corner about its centre, in m/s.
+/// The fastest that a sprite's corner can move about its centre, in m/s.
 float corner_speed(const Emitter& emitter) {
   const Curve<float>& curve = emitter.size_over_life;
   float peak = curve.empty() ? 1 : curve.front().value;

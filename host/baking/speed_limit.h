@@ -1,4 +1,5 @@
-// Pictures cannot tell a move from one light fading out as its neighbour fades in. The simulation can.
+// Bounds motion vectors by the simulation's speeds, since pictures alone cannot tell motion from one light fading out
+// as its neighbour fades in.
 #pragma once
 
 #include "spindrift/simulation.h"
@@ -6,8 +7,8 @@
 
 namespace spindrift {
 
-/// A generous bound on how fast anything crosses the picture in the next `seconds`, which end at `next_view`, in
-/// heights of it a second. It is infinite where that cannot be told.
+/// A conservative bound on screen speed over the next `seconds`, in picture heights a second, or infinity if there is
+/// none. `next_view` is the view at the end of that time.
 float speed_limit(Simulation& simulation, const View& view, const View& next_view, double seconds);
 
 }  // namespace spindrift

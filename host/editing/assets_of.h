@@ -4,7 +4,7 @@
 
 namespace spindrift {
 
-/// What a scene's keys name outside it.
+/// The files and meshes that a scene refers to.
 struct Assets {
   std::vector<std::filesystem::path> files;
   std::vector<MeshSource*> meshes;

@@ -14,7 +14,7 @@ namespace {
 using Kind = Control::Kind;
 using Form = Control::Form;
 
-/// The double that is written with the same few digits as the float.
+/// Converts through the shortest decimal form, so that 0.1F becomes 0.1 and not 0.10000000149.
 template <Number T>
 double as_written(T value) {
   const std::string digits = fmt::format("{}", value);
@@ -40,6 +40,15 @@ struct Filler {
   void fill(Random /*word*/) const { fill(std::string("random")); }
   void fill(const Color& color) const {
     add(Kind::color, {as_written(color.r), as_written(color.g), as_written(color.b), as_written(color.a)});
+  }
+  void fill(const NamedValues& values) const {
+    std::vector<std::string> entries;
+    for (const auto& [name, value] : values) {
+      const vec3* vector = std::get_if<vec3>(&value);
+      entries.push_back(vector != nullptr ? fmt::format("{} = [{}, {}, {}]", name, vector->x, vector->y, vector->z)
+                                          : fmt::format("{} = {}", name, std::get<float>(value)));
+    }
+    control.text = fmt::format("{{ {} }}", fmt::join(entries, ", "));
   }
   void fill(const std::vector<std::string>& names) const {
     std::vector<std::string> quoted(names.size());
@@ -111,7 +120,7 @@ struct Lister {
   void operator()(std::string_view key, const T& member, const char* description, const Limits& limits = {}) const {
     if constexpr (Table<T>) {
       add_group(member, {std::string(key), path_of(key), description});
-    } else if (key != "name") {  // paths are made of names
+    } else if (key != "name") {  // a name is not editable, since paths are made of names
       Filler{add_control(key, description, limits), folder}.fill(member);
     }
   }
@@ -137,7 +146,7 @@ struct Lister {
     }
   }
 
-  /// A type that is required makes an entry what it is, so it gets no control.
+  /// A required type, such as a force's, defines the entry, so it gets no control.
   void one_of(std::string_view key, const auto& kind, bool required) const {
     if (!required) {
       group.controls.push_back({.key = std::string(key),

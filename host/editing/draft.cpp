@@ -79,7 +79,7 @@ void Draft::read(FileWatch& watch) {
 
 void Draft::keep_edits_since(const Draft& before) {
   if (edits_.empty()) return;
-  parse_scene(text_, file(), source_.settings);  // a fault of the file's own costs no edit
+  parse_scene(text_, file(), source_.settings);  // if the file itself is broken, throw before dropping any edit
   const toml::table old_document = parse_document(before.text_, file());
   const toml::table new_document = parse_document(text_, file());
   const auto is_valid = [&] {

@@ -10,7 +10,7 @@ namespace spindrift {
 FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
   struct stat facts{};
   if (stat(file.c_str(), &facts) != 0) return {};
-  // Unlike the time of the last write, this one cannot be set back by a copy that keeps dates.
+  // Use ctime, which unlike mtime cannot be set back by a copy that preserves dates.
   return {facts.st_ino, facts.st_size, facts.st_ctim.tv_sec * 1'000'000'000 + facts.st_ctim.tv_nsec};
 }
 

@@ -16,7 +16,7 @@ constexpr double kLongestFrame = 0.25;
 constexpr double kFirstSpacing = 0.25;  // seconds
 constexpr size_t kMostCheckpoints = 256;
 
-/// A whole step's time may lie just short of it, once it is in seconds.
+/// Converts seconds to steps, and snaps to a whole step that rounding has just missed.
 double steps_in(double seconds, const Scene& scene) {
   const double steps = seconds * scene.simulation.steps_per_second;
   return std::abs(steps - std::round(steps)) <= steps * 0x1p-51 ? std::round(steps) : steps;
@@ -57,7 +57,7 @@ void Timeline::adopt(Simulation& simulation, Simulation* last) {
   if (!moves_alike) checkpoints_.clear();
   stride_ = 1;
   if (simulation.has_history()) {
-    const bool fits = footprint_of(scene).state_bytes <= most_bytes_;
+    const bool fits = footprint_of(scene, simulation.options()).state_bytes <= most_bytes_;
     if (checkpoints_.empty())
       spacing_ = fits ? std::llround(std::ceil(steps_in(kFirstSpacing, scene))) : int64_t{1} << 60;
     (moves_alike && fits) ? simulation.restore(last->snapshot()) : simulation.advance_to(0);

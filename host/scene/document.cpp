@@ -98,7 +98,7 @@ std::vector<Place> way_to(toml::table& document, std::string_view rest) {
   return way;
 }
 
-/// toml++ would spread it over lines, and write 0.1 with 17 digits.
+/// Formats a value as one line of TOML. toml++ would spread it over lines, and write 0.1 with 17 digits.
 std::string as_one_line(const toml::node& node) {
   std::vector<std::string> items;
   if (const toml::table* table = node.as_table()) {

@@ -12,7 +12,8 @@
 namespace spindrift {
 namespace {
 
-/// What particles feel of a geometry. Points give their normals to `radial_speed`, as triangles do by their positions.
+/// Which parts of a geometry affect motion. A point's normal matters only to `radial_speed`, and a triangle's follows
+/// from its positions.
 enum class Felt : uint8_t { triangles, points, oriented_points };
 using Use = std::pair<const Geometry*, Felt>;
 

@@ -1,4 +1,5 @@
-// The geometry that decides where particles go, which a scene's keys know only by a file's name.
+// Hashes of the geometry that affects motion. The scene's keys name only the file, so they miss a change to its
+// contents.
 #pragma once
 
 #include "spindrift/scene.h"

@@ -10,12 +10,7 @@
 namespace spindrift {
 namespace {
 
-/// An emitter's keys that change only how it is drawn.
-constexpr std::array kLooks = std::to_array<std::string_view>(
-    {"size", "size_over_life", "angle", "spin", "align", "axis", "stretch", "color", "color_over_life",
-     "color_by_speed", "color_add", "intensity", "blend", "image", "flipbook", "mesh", "lit", "soft"});
-
-/// Writes down each key of a table, in the order of name.
+/// Serialises the keys of a table that affect motion and differ from their defaults, sorted by name.
 class Transcript {
  public:
   template <Table T>
@@ -23,8 +18,7 @@ class Transcript {
     const Transcript defaults(T{});
     std::string text;
     for (const auto& [key, value] : Transcript(table).values_) {
-      const bool is_look = std::is_same_v<T, Emitter> ? std::ranges::count(kLooks, key) > 0 : key == "colors";
-      if (!is_look && value != defaults.values_.at(key)) text += fmt::format("{}={};", key, value);
+      if (value != defaults.values_.at(key)) text += fmt::format("{}={};", key, value);
     }
     return "{" + text + "}";
   }
@@ -44,7 +38,11 @@ class Transcript {
  private:
   template <Table T>
   explicit Transcript(const T& table) {
-    read_keys(table, *this);
+    if constexpr (requires(T copy, IgnoreKeys keys) { copy.declare_motion(keys); }) {
+      const_cast<T&>(table).declare_motion(*this);
+    } else {
+      read_keys(table, *this);
+    }
   }
 
   template <class T>
@@ -58,10 +56,16 @@ class Transcript {
     return kNames<T>[static_cast<size_t>(word)];
   }
   static std::string of(const std::string& text) { return fmt::format("{}:{}", text.size(), text); }
-  /// A scene may move to another folder.
+  /// Only the file's name counts, so that a scene can move to another folder.
   static std::string of(const std::filesystem::path& file) { return of(file.filename().string()); }
   static std::string of(const Color& color) { return of(std::vector{color.r, color.g, color.b, color.a}); }
   static std::string of(Random /*word*/) { return "random"; }
+
+  static std::string of(const NamedValues& values) {
+    std::string text;
+    for (const auto& [name, value] : values) text += of(name) + "=" + of(value) + ",";
+    return text;
+  }
 
   template <glm::length_t Size, class T>
   static std::string of(const glm::vec<Size, T>& vector) {
@@ -91,7 +95,7 @@ class Transcript {
   std::map<std::string_view, std::string> values_;
 };
 
-/// Only the keys that particles can feel.
+/// Describes only the mesh's keys that affect particles.
 std::string describe_mesh(const Scene& scene, const Mesh& mesh) {
   Mesh felt;
   felt.name = mesh.name;

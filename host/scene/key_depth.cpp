@@ -10,7 +10,7 @@
 namespace spindrift {
 namespace {
 
-/// Of the string, of any of TOML's four kinds, that `text` starts with.
+/// The length of the string, of any of TOML's four kinds, that `text` starts with.
 size_t string_length(std::string_view text) {
   const char quote = text.front();
   const std::string_view triple = quote == '"' ? R"(""")" : "'''";
@@ -27,7 +27,7 @@ size_t string_length(std::string_view text) {
   return text.size();
 }
 
-/// Of the string, comment or single letter that `text` starts with.
+/// The length of the string, comment or single character that `text` starts with.
 size_t token_length(std::string_view text) {
   if (text.front() == '"' || text.front() == '\'') return string_length(text);
   return text.front() == '#' ? std::min(text.find('\n'), text.size()) : 1;

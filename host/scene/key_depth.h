@@ -8,7 +8,7 @@ namespace spindrift {
 
 constexpr int kMaxKeyParts = 200;
 
-/// Throws InputError if a key of the TOML text is past the limit, with those of the inline tables that it is in.
+/// Throws InputError if a key in the TOML text has too many parts, counting those of the inline tables around it.
 void refuse_deep_keys(std::string_view text, const std::string& origin);
 
 }  // namespace spindrift

@@ -35,7 +35,7 @@ struct ListNames {
   }
 };
 
-/// Swaps an entry's number for its name, where that picks it out.
+/// Replaces an entry's index in `path` with its name, if that name is unique.
 std::string label_of(const Scene& scene, const std::string& path) {
   const std::string list = path.substr(0, path.find('.'));
   const std::vector<std::string> names = names_in_list(scene, list).value_or(std::vector<std::string>());

@@ -45,7 +45,7 @@ concept Table = requires(T value, IgnoreKeys keys) { value.declare(keys); };
 template <class T>
 concept Number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
 
-/// Declarations hand out their members for writing. This is for walkers that only read them.
+/// Walks a const table's keys. `declare` is not const, so the walker must only read.
 template <Table T>
 void read_keys(const T& table, auto& walker) {
   const_cast<T&>(table).declare(walker);

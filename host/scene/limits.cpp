@@ -40,6 +40,11 @@ class LimitChecker {
 
   void check(const Scale& scale) const { check(vec3(scale)); }
 
+  void check(const NamedValues& values) const {
+    double moves_nothing = 0;
+    for (const auto& [name, value] : values) LimitChecker(scene_, path_ / name, limits_, moves_nothing).check(value);
+  }
+
   void check(const Color& color) const {
     for (const float channel : {color.r, color.g, color.b, color.a}) {
       if (channel >= 0 && channel <= 1) continue;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "host/assets/input_file.h"
 #include "host/scene/document.h"
+#include "host/scene/input_file.h"
 #include "host/scene/keys.h"
 #include "host/scene/reader.h"
 

@@ -21,6 +21,16 @@ bool reaches(const std::optional<std::vector<std::string>>& names, const Emitter
 
 std::vector<Obstacle> obstacles_of(const Scene& scene) {
   std::vector<Obstacle> obstacles;
+  for (const Force& force : scene.forces) {
+    const auto* attractor = std::get_if<Attractor>(&force.kind);
+    if (attractor == nullptr || attractor->horizon == 0) continue;
+    // As a collider the horizon is swept, so the fastest particles cannot jump it.
+    obstacles.push_back({.collider = {.kind = SphereCollider{attractor->horizon},
+                                      .emitters = force.emitters,
+                                      .position = attractor->position,
+                                      .kill = true},
+                         .is_horizon = true});
+  }
   for (size_t index = 0; index < scene.meshes.size(); ++index) {
     const Mesh& mesh = scene.meshes[index];
     if (!mesh.collects_snow()) continue;

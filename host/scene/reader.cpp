@@ -68,6 +68,17 @@ class ValueReader {
     scale = node_.is_number() ? Scale(as<float>()) : Scale(as<vec3>());
   }
 
+  void read(NamedValues& values) const {
+    if (!node_.is_table()) expected("a table, such as { heat = 0, home = [0, 0, 0] }");
+    for (const auto& [name, node] : *node_.as_table()) {
+      const ValueReader reader = child(node, path_ / name.str());
+      if (!node.is_number() && !node.is_array()) reader.expected("a number, or a list of 3 numbers");
+      auto& value = values[std::string(name.str())];
+      if (node.is_number()) value = reader.as<float>();
+      if (node.is_array()) value = reader.as<vec3>();
+    }
+  }
+
   void read(MeshSource& source) const {
     if (!node_.is_string()) return read<MeshSource>(source);
     if (!is_file_name(as<std::string>())) return read(source.primitive);

@@ -28,6 +28,7 @@ struct Words {
   static Wording of(const std::string& text) { return {"text", text.empty() ? "" : fmt::format("\"{}\"", text)}; }
   static Wording of(const std::filesystem::path& /*file*/) { return {"file", ""}; }
   static Wording of(const std::vector<std::string>& /*names*/) { return {"list of names", ""}; }
+  static Wording of(const NamedValues& /*values*/) { return {"table of numbers and vectors", ""}; }
   static Wording of(const Scale& scale) { return {"number or vector", of(scale.x).value}; }
   static Wording of(const Color& color) {
     const auto level = [](float channel) { return std::lround(channel * 255); };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/scene/attribute_names.h"
 #include "host/scene/keys.h"
 #include "host/scene/limits.h"
 
@@ -235,6 +236,7 @@ class Rules {
 void validate(const Scene& scene) {
   check_limits(scene);
   Rules(scene, {}).check(scene);
+  check_attribute_names(scene);
 }
 
 }  // namespace spindrift

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "host/export/state_file.h"
 #include "host/scene/felt_geometry.h"
-#include "host/simulation/particles.h"
+#include "host/simulation/scheduler.h"
 
 namespace spindrift {
 
-/// Moves particles between a device's rings and a checkpoint's plain lists.
+/// Moves a simulation's state to and from a checkpoint's plain lists.
 class Checkpoint {
  public:
-  Checkpoint(Particles& particles, std::span<const GeometryDigest> geometry);
+  Checkpoint(Emitters& emitters, Scheduler& scheduler, std::span<const GeometryDigest> geometry);
 
   SavedState gather() const;
   /// Why this scene cannot take `state`, if it cannot.
@@ -18,30 +17,15 @@ class Checkpoint {
   void restore(const SavedState& state);
 
  private:
-  /// Chunks of one emitter that lie side by side in its ring.
-  struct Run {
-    size_t emitter;
-    int64_t first_number;
-    int first_place;
-    int chunks;
-
-    int64_t first_id() const { return first_number * kernels::kChunkSize; }
-  };
-
   uint64_t fingerprint() const;
   /// The first that is not as `state` has it, if the two can be compared.
   const GeometryDigest* changed_geometry(const SavedState& state) const;
-  /// Whether the rings have a place for everything in `state`, which is so of any that this scene saved.
+  /// Whether the pools have a place for everything in `state`, which is so of any that this scene saved.
   bool fits(const SavedState& state) const;
-  /// The logs that count an emitter's collisions.
-  std::vector<kernels::EventLog> collision_logs(size_t emitter) const;
+  bool fits(const SavedEmitter& saved, size_t index, kernels::Step step) const;
 
-  std::vector<Run> runs_of(size_t emitter, int64_t first_number, int64_t last_number) const;
-  void gather_run(const Run& run, std::vector<SavedParticle>& saved) const;
-  void restore_run(const Run& run, std::span<const SavedParticle> saved);
-
-  Particles& particles_;
-  kernels::Device& device_;
+  Emitters& emitters_;
+  Scheduler& scheduler_;
   const Layout& layout_;
   std::span<const GeometryDigest> geometry_;
   std::vector<size_t> by_name_;  // the emitters' places in the scene

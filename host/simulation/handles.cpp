@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "kernels/device/store.h"
+
 namespace spindrift {
 
-Handles::Handles(kernels::Device& device, Scene& scene, std::span<kernels::Trail> on_device)
+Handles::Handles(kernels::Device& device, Scene& scene, std::span<kernels::HandleKeys> on_device)
     : device_(device), scene_(scene), on_device_(on_device) {
   for (const vec3 start : scene.handles) on_host_.push_back({{}, 0, start});
 }
@@ -21,7 +23,7 @@ void Handles::move(Handle handle, vec3 value) {
 }
 
 void Handles::hold_still() {
-  for (kernels::Trail& trail : on_host_) trail.hold_still();
+  for (kernels::HandleKeys& handle : on_host_) handle.hold_still();
   device_.upload(on_device_.data(), on_host_.data(), on_device_.size_bytes());
   pose_meshes();
 }
@@ -29,15 +31,15 @@ void Handles::hold_still() {
 void Handles::reach_on_host(kernels::Step from, kernels::Tick until) {
   kernels::Clock clock{};
   clock.to = from;
-  const kernels::ExtendTrails extend{on_host_.data(), &clock, until - kernels::end_of(from),
-                                     scene_.simulation.steps_per_second};
+  const kernels::ExtendHandleKeys extend{on_host_.data(), &clock, until - kernels::end_of(from),
+                                         scene_.simulation.steps_per_second};
   for (int64_t index = 0; index < std::ssize(on_host_); ++index) extend(index);
   pose_meshes();
 }
 
 void Handles::reach_on_device(const kernels::Clock* clock, kernels::Tick ticks) {
   device_.for_each(std::ssize(on_device_),
-                   kernels::ExtendTrails{on_device_.data(), clock, ticks, scene_.simulation.steps_per_second});
+                   kernels::ExtendHandleKeys{on_device_.data(), clock, ticks, scene_.simulation.steps_per_second});
 }
 
 void Handles::pose_meshes() {

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "kernels/device.h"
-#include "kernels/embedding/steering.h"
+#include "kernels/device/device.h"
+#include "kernels/simulation/steering.h"
 #include "spindrift/scene.h"
 
 namespace spindrift {
 
-/// The values that the caller moves. Kernels read the device's trails, and meshes are posed from the host's copies.
+/// The values that the caller moves. Kernels read their keys on the device, and meshes are posed from the host's
+/// copies.
 class Handles {
  public:
-  Handles(kernels::Device& device, Scene& scene, std::span<kernels::Trail> on_device);
+  Handles(kernels::Device& device, Scene& scene, std::span<kernels::HandleKeys> on_device);
 
   /// Throws InputError for a handle or a value that is not one.
   void move(Handle handle, vec3 value);
@@ -23,8 +24,8 @@ class Handles {
 
   kernels::Device& device_;
   Scene& scene_;
-  std::span<kernels::Trail> on_device_;
-  std::vector<kernels::Trail> on_host_;
+  std::span<kernels::HandleKeys> on_device_;
+  std::vector<kernels::HandleKeys> on_host_;
 };
 
 }  // namespace spindrift

@@ -1,24 +1,22 @@
 #include "host/simulation/meshes.h"
 
-#include "host/program/lower.h"
 #include "host/scene/mesh_links.h"
+#include "host/scene/tracks.h"
 
 namespace spindrift {
 
 using kernels::VectorPlanes;
 
-Meshes::Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout, Program& program)
-    : device_(device), stages_(stages), scene_(scene), layout_(layout) {
-  for (const DeformedMesh& place : layout.meshes) {
-    const Mesh& mesh = scene.meshes[place.mesh];
-    deformers_.try_emplace(place.mesh, device, stages, mesh,
-                           mesh.collects_snow() ? program.landings.at(place.mesh).data() : nullptr);
-  }
-  if (std::ranges::none_of(scene.meshes, &Mesh::is_sheltered)) return;
-  for (size_t index = 0; index < scene.meshes.size(); ++index) {
-    const Mesh& mesh = scene.meshes[index];
+Meshes::Meshes(Emitters& emitters)
+    : device_(emitters.device), stages_(emitters.stages), scene_(emitters.scene), layout_(emitters.batches().frame) {
+  for (const DeformedMesh& place : layout_.meshes)
+    deformers_.try_emplace(place.mesh, device_, stages_, scene_.meshes[place.mesh],
+                           emitters.landings.counts_of(place.mesh));
+  if (std::ranges::none_of(scene_.meshes, &Mesh::is_sheltered)) return;
+  for (size_t index = 0; index < scene_.meshes.size(); ++index) {
+    const Mesh& mesh = scene_.meshes[index];
     const vec3 scale = mesh.scale.keys.empty() ? vec3(mesh.scale.value) : vec3(1);
-    if (is_roof(mesh)) roofs_[index] = program.trees.of(*mesh.source.geometry, scale).tree;
+    if (is_roof(mesh)) roofs_[index] = emitters.trees.of(*mesh.source.geometry, scale).tree;
   }
 }
 

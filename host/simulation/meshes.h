@@ -1,14 +1,15 @@
 #pragma once
 
-#include "host/program/program.h"
-#include "host/simulation/deformer.h"
+#include "host/geometry/deformer.h"
+#include "host/steppers/emitters.h"
 
 namespace spindrift {
 
 /// A scene's meshes on a device. Their vertices follow from the time, and from the flakes that have landed.
 class Meshes {
  public:
-  Meshes(kernels::Device& device, Stages& stages, const Scene& scene, const FrameLayout& layout, Program& program);
+  /// It shares their trees, and reads their landings.
+  explicit Meshes(Emitters& emitters);
 
   /// Conservative. Everything that keeps vertices from one frame to the next asks this.
   bool changes_between(size_t mesh, double seconds, double other_seconds) const;

@@ -1,36 +1,32 @@
 // What a Simulation is made of. A Painter works on the same parts.
 #pragma once
 
+#include "host/device/graph.h"
 #include "host/simulation/checkpoint.h"
 #include "host/simulation/depth_sorter.h"
-#include "host/simulation/graph.h"
 #include "host/simulation/meshes.h"
-#include "host/simulation/particles.h"
+#include "host/simulation/scheduler.h"
 
 namespace spindrift {
 
-struct Simulation::Parts {
-  Parts(Scene given_scene, const Options& given_options);
+struct SimulationParts {
+  SimulationParts(Scene given_scene, const Options& given_options);
+  static SimulationParts& of(Simulation& simulation) { return *simulation.parts_; }
 
+  /// It changes when a pool grows.
+  const FrameLayout& frame() const { return emitters.batches().frame; }
+  /// Throws InputError unless that many more bytes fit on the device.
   void require_free(size_t bytes) const;
-  kernels::Tick tick_at(double seconds) const;
   /// Throws InputError unless the target can take a frame.
   void require_fit(const FrameTarget& target) const;
+  kernels::Tick tick_at(double seconds) const;
 
-  /// Goes to a time, and leaves its draw records with the sorter.
-  void advance_and_hold(double seconds, const Particles::CommonLaunch& launch_common = {});
-  /// After that, writes all of the frame but its sprites.
-  void deliver_meshes(const FrameTarget& target);
-
-  /// Calls `advance` with where to write draw records, and brings them to the target in their order.
-  template <class Advance>
-  void write_records(const FrameTarget& target, Advance advance) {
-    if (layout.frame.most_sorted_batches() == 0)
-      return advance(kernels::Batches{reinterpret_cast<uint32_t*>(target.memory.data()), layout.frame.planes});
-    advance(sorter.unsorted());
-    sorter.deliver(layout.frame.sprites, target);
-    for (const MeshParticles& group : layout.frame.mesh_particles) sorter.deliver(group.records, target);
-  }
+  /// `target_now` gives the target for the frame's layout as it is.
+  void advance_into(double seconds, const std::function<FrameTarget()>& target_now);
+  /// Where a pass writes the records for a target: in it, or with the sorter if any need sorting.
+  PassOutput output_for(const FrameTarget& target);
+  /// After that pass, brings them to the target in their order.
+  void deliver_records(const FrameTarget& target);
 
   /// Goes to that time by a graph, if the frame is the same as the last few and gains by one. Returns whether it did.
   bool replay_frame(kernels::Tick tick, const FrameTarget& target);
@@ -46,10 +42,12 @@ struct Simulation::Parts {
   Options options;
   std::unique_ptr<kernels::Device> device;
   Stages stages;
-  Particles particles;
+  Emitters emitters;
+  Scheduler scheduler;
   Meshes meshes;
   DepthSorter sorter;
-  kernels::Buffer<std::byte> frame_memory;
+  GrowableBuffer<std::byte> frame_memory;
+  int64_t* alive_counts;  // for each emitter, on the device
   double time = 0;
   std::optional<std::vector<GeometryDigest>> geometry_digests;  // once a checkpoint has needed them
 

@@ -1,33 +1,40 @@
-// Chooses the passes that lead from one step to another.
+// Chooses the passes that lead a system from one step to another.
 //
-// Unless particles touch each other or leave snow, only those alive at the goal, and their ancestors, need be
-// simulated. A short way is walked in full all the same if some total depends on it.
+// Without a history, only the particles alive at the goal, and their ancestors, need be simulated. A short advance is
+// still simulated in full if a total depends on it.
 #pragma once
 
-#include "host/program/layout.h"
-#include "kernels/particles/plan.h"
+#include <functional>
+
+#include "host/steppers/layout.h"
+#include "kernels/steppers/plan.h"
 
 namespace spindrift {
 
 class Route {
  public:
-  Route(const Layout& layout, kernels::Step now, kernels::Step goal);
+  /// Given the start of a pass and its steps, returns how many of those to take.
+  using Limit = std::function<int(kernels::Step, int)>;
 
-  /// Whether a traced particle will be left out, so that totals are no longer known.
-  bool loses_history() const { return !keeps_history_; }
-  /// How many steps have something to simulate, at most.
-  kernels::Step busy_steps() const { return goal_ - first_busy_step(); }
+  /// `members` are whole chains of sub-emitters.
+  Route(const Layout& layout, std::span<const int> members, kernels::Step now, kernels::Step goal);
+
+  /// False if particles that count towards a total are left out.
+  bool keeps_totals() const { return keeps_totals_; }
 
   /// The next pass. The last has no steps to its goal.
-  kernels::Pass next();
+  kernels::Pass next(const Limit& limit);
 
  private:
+  /// The first step from which an emitter's births are simulated.
+  kernels::Step first_step_of(const EmitterLayout& emitter) const;
   kernels::Step first_busy_step() const;
 
   const Layout& layout_;
+  std::span<const int> members_;
   kernels::Step now_;
   kernels::Step goal_;
-  bool keeps_history_ = true;
+  bool keeps_totals_ = true;
 };
 
 }  // namespace spindrift

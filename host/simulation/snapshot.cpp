@@ -1,4 +1,4 @@
-// A simulation's checkpoints, in memory and in files.
+// A simulation's checkpoints in memory.
 
 #include <fmt/format.h>
 
@@ -6,19 +6,22 @@
 
 namespace spindrift {
 
-Checkpoint Simulation::Parts::checkpoint() {
+Checkpoint SimulationParts::checkpoint() {
   if (!geometry_digests) geometry_digests = digest_geometry(scene);
-  return {particles, *geometry_digests};
+  return {emitters, scheduler, *geometry_digests};
 }
 
 size_t Snapshot::bytes() const {
   size_t bytes = sizeof(SavedState) + std::span(state_->geometry).size_bytes();
-  for (const SavedEmitter& emitter : state_->emitters) bytes += std::span(emitter.particles).size_bytes();
+  for (const SavedEmitter& emitter : state_->emitters) {
+    bytes += std::span(emitter.particles).size_bytes();
+    for (const auto& [name, words] : emitter.attributes) bytes += std::span(words).size_bytes();
+  }
   for (const auto& counts : state_->landings) bytes += std::span(counts).size_bytes();
   return bytes;
 }
 
-bool Simulation::has_history() const { return parts_->layout.has_history() || parts_->particles.is_steered(); }
+bool Simulation::has_history() const { return parts_->layout.has_history() || parts_->scheduler.is_steered(); }
 
 Snapshot Simulation::snapshot() {
   parts_->catch_up();
@@ -30,20 +33,6 @@ void Simulation::restore(const Snapshot& snapshot) {
   if (const auto fault = checkpoint.fault_in(*snapshot.state_))
     throw InputError(fmt::format("a snapshot cannot be restored: {}", *fault));
   checkpoint.restore(*snapshot.state_);
-  advance_to(time_after(0));
-}
-
-void Simulation::save_state(const std::filesystem::path& file) {
-  parts_->catch_up();
-  write_state_file(file, parts_->checkpoint().gather());
-}
-
-void Simulation::load_state(const std::filesystem::path& file) {
-  // The bytes and the lists made from them are held together.
-  const SavedState state = read_state_file(file, kernels::open_cpu()->free_bytes() / 2);
-  Checkpoint checkpoint = parts_->checkpoint();
-  if (const auto fault = checkpoint.fault_in(state)) throw refuse_state_file(file, *fault);
-  checkpoint.restore(state);
   advance_to(time_after(0));
 }
 

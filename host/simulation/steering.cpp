@@ -1,8 +1,11 @@
-// The caller's hand in a simulation: views, events, handles, bursts and draw commands.
+// The embedding API: views, events, handles, bursts and draw commands.
+
+#include "kernels/simulation/steering.h"
 
 #include <fmt/format.h>
 
 #include "host/simulation/parts.h"
+#include "kernels/storage/census.h"
 
 namespace spindrift {
 namespace {
@@ -18,56 +21,59 @@ size_t emitter_called(const Scene& scene, std::string_view name) {
 
 }  // namespace
 
-ParticleView Particles::view(size_t emitter) {
+ParticleView Simulation::particles(std::string_view emitter) {
   using Header = ParticleView::Header;
   static_assert(sizeof(Header) == sizeof(ChunkHeader) &&
                 offsetof(Header, first_step) == offsetof(ChunkHeader, first_step) &&
                 offsetof(Header, used) == offsetof(ChunkHeader, used) &&
-                offsetof(Header, drawn_out) == offsetof(ChunkHeader, drawn_out));
+                offsetof(Header, has_wide_births) == offsetof(ChunkHeader, has_wide_births));
   static_assert(ParticleView::kChunkSize == kChunkSize && kernels::Life::kDelayShift == 28 &&
-                ParticleView::kPlanes * sizeof(kernels::Plane) == sizeof(kernels::Chunk) &&
-                ParticleView::kTagPlane * sizeof(kernels::Plane) == offsetof(kernels::Chunk, tags));
+                ParticleView::kTagColumn == kernels::kTagColumn && ParticleView::kBlockColumn == kernels::kBlockColumn);
 
-  is_viewed_ = true;
-  if (const auto grains = grains_.find(static_cast<int>(emitter)); grains != grains_.end()) grains->second.lend();
-  const kernels::Emitter& ring = program_.emitters[emitter];
+  const size_t index = emitter_called(scene(), emitter);
+  Emitters& emitters = parts_->emitters;
+  emitters.is_viewed[index] = true;
+  const kernels::Pool& pool = emitters.pools[index].view();
   ParticleView view;
-  view.words_ = reinterpret_cast<uint32_t*>(chunks_.get() + ring.first_chunk);
-  view.headers_ = reinterpret_cast<const Header*>(headers_.get() + ring.first_chunk);
-  view.step_ = &progresses_.get()[emitter].to;
-  view.slots_ = int64_t{ring.ring} * kChunkSize;
-  view.step_seconds_ = ring.step_seconds;
+  view.ring_ = reinterpret_cast<uint32_t*>(pool.ring);
+  view.dense_chunks_ = reinterpret_cast<uint32_t* const*>(pool.chunks);
+  view.columns_ = pool.columns;
+  view.headers_ = reinterpret_cast<const Header*>(pool.headers);
+  view.step_ = &emitters.states[index].to;
+  view.slots_ = emitters.pools[index].slots();
+  view.step_seconds_ = emitters.lowered[index].step_seconds;
   return view;
 }
 
-const int64_t* Particles::count_alive(size_t emitter) {
-  const kernels::Emitter& ring = program_.emitters[emitter];
-  int64_t* count = alive_counts_.get() + emitter;
-  device_.reduce(int64_t{ring.ring} * kChunkSize,
-                 kernels::CountAlive{chunks_.get() + ring.first_chunk, headers_.get() + ring.first_chunk}, count);
-  return count;
-}
-
-bool Particles::fire(size_t emitter, int64_t count) { return fired_.at(emitter).fire(time(), count); }
-
-bool Particles::has_fired() const {
-  return std::ranges::any_of(fired_, [](const auto& entry) { return entry.second.any(); });
-}
-
-ParticleView Simulation::particles(std::string_view emitter) {
-  return parts_->particles.view(emitter_called(scene(), emitter));
+AttributeId Simulation::attribute(std::string_view emitter, std::string_view name) const {
+  const size_t index = emitter_called(scene(), emitter);
+  int column = parts_->emitters.pools[index].view().first_attribute();
+  std::vector<std::string> names;
+  for (const AttributeInfo& entry : attributes(index)) {
+    if (entry.name == name) return {column};
+    column += entry.numbers;
+    names.push_back(entry.name);
+  }
+  throw InputError(fmt::format("emitter \"{}\" has no attribute \"{}\"; {}", emitter, name,
+                               names.empty() ? "add it to its attributes" : suggest(name, names)));
 }
 
 const int64_t* Simulation::count_alive(std::string_view emitter) {
-  return parts_->particles.count_alive(emitter_called(scene(), emitter));
+  const size_t index = emitter_called(scene(), emitter);
+  const Pool& pool = parts_->emitters.pools[index];
+  parts_->device->reduce(pool.slots(), kernels::CountAlive{pool.view()}, parts_->alive_counts + index);
+  return parts_->alive_counts + index;
 }
 
 EventView Simulation::events(std::string_view emitter) const {
-  const size_t index = emitter_called(scene(), emitter);
-  if (!scene().emitters[index].reports)
+  static_assert(sizeof(Event) == sizeof(kernels::Report) &&
+                offsetof(Event, kind) == offsetof(kernels::Report, trigger) &&
+                static_cast<int>(Event::Kind::collision) == static_cast<int>(kernels::Trigger::collision));
+  const kernels::ReportList& list = parts_->emitters.lowered[emitter_called(scene(), emitter)].events.list;
+  if (list.reports == nullptr)
     throw InputError(
         fmt::format("emitter \"{}\" lists no events; set its reports before making the Simulation", emitter));
-  return parts_->particles.reporter(index).view();
+  return {reinterpret_cast<const Event*>(list.reports), list.happened, list.capacity};
 }
 
 std::vector<Event> Simulation::read_events(std::string_view emitter) {
@@ -84,7 +90,7 @@ std::vector<Event> Simulation::read_events(std::string_view emitter) {
   return list;
 }
 
-void Simulation::move(Handle handle, vec3 value) { parts_->particles.handles().move(handle, value); }
+void Simulation::move(Handle handle, vec3 value) { parts_->scheduler.handles().move(handle, value); }
 
 bool Simulation::fire(std::string_view emitter, int64_t count) {
   const size_t index = emitter_called(scene(), emitter);
@@ -93,7 +99,7 @@ bool Simulation::fire(std::string_view emitter, int64_t count) {
         fmt::format("emitter \"{}\" has no room to fire; set its capacity before making the Simulation", emitter));
   if (count < 0) throw InputError(fmt::format("a burst cannot have {} particles", count));
   parts_->catch_up_uncaptured();
-  return parts_->particles.fire(index, count);
+  return parts_->scheduler.fire(index, count);
 }
 
 void Simulation::write_draw_commands(const FrameTarget& target, const DrawGroup& group, std::span<DrawCommand> commands,
@@ -101,7 +107,8 @@ void Simulation::write_draw_commands(const FrameTarget& target, const DrawGroup&
   static_assert(sizeof(DrawCommand) == sizeof(glm::uvec4));
   const FrameLayout& layout = frame_layout();
   parts_->require_fit(target);
-  if (group.first_batch < 0 || group.batches < 0 || group.batches > parts_->layout.chunks - group.first_batch)
+  if (group.first_batch < 0 || group.batches < 0 ||
+      group.batches > parts_->emitters.batches().batches - group.first_batch)
     throw InputError("the group is not one of this simulation's frame_layout");
   if (std::ssize(commands) < group.batches)
     throw InputError(

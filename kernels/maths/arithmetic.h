@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "kernels/maths/vectors.h"
-#include "kernels/words.h"
+#include "kernels/maths/words.h"
 
 namespace spindrift::kernels {
 
@@ -16,7 +16,7 @@ constexpr float kTau = 6.28318530718F;
 /// Added under a root or to a divisor that may be zero. Its square is still a normal float.
 constexpr float kTiny = 1e-18F;
 
-// Comparisons, because fmin and the vector instructions disagree about NaN and signed zero.
+// min and max by comparison, because fmin and the vector instructions disagree about NaN and signed zero.
 template <class T>
 SPINDRIFT_PORTABLE T lesser(T a, T b) {
   return a < b ? a : b;
@@ -40,18 +40,20 @@ SPINDRIFT_PORTABLE float saturate(float value) {
 
 /// a * b + c, rounded once. The compilers are told never to fuse on their own.
 SPINDRIFT_PORTABLE float mul_add(float a, float b, float c) { return fmaf(a, b, c); }
-SPINDRIFT_PORTABLE vec3 mul_add(vec3 a, float b, vec3 c) {
+SPINDRIFT_PORTABLE vec3 mul_add(const vec3& a, float b, const vec3& c) {
   return {fmaf(a.x, b, c.x), fmaf(a.y, b, c.y), fmaf(a.z, b, c.z)};
 }
-SPINDRIFT_PORTABLE vec4 mul_add(vec4 a, float b, vec4 c) {
+SPINDRIFT_PORTABLE vec4 mul_add(const vec4& a, float b, const vec4& c) {
   return {fmaf(a.x, b, c.x), fmaf(a.y, b, c.y), fmaf(a.z, b, c.z), fmaf(a.w, b, c.w)};
 }
-SPINDRIFT_PORTABLE float dot_add(vec3 a, vec3 b, float c) { return fmaf(a.z, b.z, fmaf(a.y, b.y, fmaf(a.x, b.x, c))); }
-SPINDRIFT_PORTABLE float dot(vec3 a, vec3 b) { return fmaf(a.z, b.z, fmaf(a.y, b.y, a.x * b.x)); }
-SPINDRIFT_PORTABLE vec3 cross(vec3 a, vec3 b) {
+SPINDRIFT_PORTABLE float dot_add(const vec3& a, const vec3& b, float c) {
+  return fmaf(a.z, b.z, fmaf(a.y, b.y, fmaf(a.x, b.x, c)));
+}
+SPINDRIFT_PORTABLE float dot(const vec3& a, const vec3& b) { return fmaf(a.z, b.z, fmaf(a.y, b.y, a.x * b.x)); }
+SPINDRIFT_PORTABLE vec3 cross(const vec3& a, const vec3& b) {
   return {fmaf(a.y, b.z, -a.z * b.y), fmaf(a.z, b.x, -a.x * b.z), fmaf(a.x, b.y, -a.y * b.x)};
 }
-SPINDRIFT_PORTABLE vec3 magnitudes(vec3 a) { return {fabsf(a.x), fabsf(a.y), fabsf(a.z)}; }
+SPINDRIFT_PORTABLE vec3 magnitudes(const vec3& a) { return {fabsf(a.x), fabsf(a.y), fabsf(a.z)}; }
 SPINDRIFT_PORTABLE float sign_of(float value) { return value < 0 ? -1.0F : 1.0F; }
 
 /// The coefficients run from the constant term up.
@@ -73,9 +75,9 @@ SPINDRIFT_PORTABLE float inverse_sqrt(float x) {
   return fmaf(rough * error, fmaf(error, 0.375F, 0.5F), rough);
 }
 
-SPINDRIFT_PORTABLE float length(vec3 a) { return sqrtf(dot(a, a)); }
+SPINDRIFT_PORTABLE float length(const vec3& a) { return sqrtf(dot(a, a)); }
 /// Zero stays zero.
-SPINDRIFT_PORTABLE vec3 direction_of(vec3 a) { return a * inverse_sqrt(dot_add(a, a, kTiny * kTiny)); }
+SPINDRIFT_PORTABLE vec3 direction_of(const vec3& a) { return a * inverse_sqrt(dot_add(a, a, kTiny * kTiny)); }
 
 /// e^-x for x >= 0, and 0 once that would be under 1e-35.
 SPINDRIFT_PORTABLE float decay(float x) {

@@ -2,7 +2,7 @@
 // Nordenstam, "Curl-Noise for Procedural Fluid Flow", 2007).
 //
 // The potential is a sum of round blobs, one at each corner of a simplex lattice, each with a random
-// vector. The curl of a blob has a closed form, so one look at four corners gives the whole field.
+// vector. The curl of a blob has a closed form, so one evaluation of four corners gives all three components.
 #pragma once
 
 #include "kernels/maths/arithmetic.h"
@@ -10,7 +10,7 @@
 namespace spindrift::kernels {
 
 /// The curl of the blob at `offset` from the sample. Each component of its vector is a triangle wave
-/// in `phase`, which wraps with the integers and so is as fine on day 100 as at the start.
+/// in `phase`, which wraps by integer overflow and so never loses precision as time goes on.
 SPINDRIFT_PORTABLE vec3 add_eddy(vec3 sum, vec3 offset, uint32_t corner, uvec3 phase) {
   uint32_t bits = (corner ^ (corner >> 16)) * 0x21F0AAADU;
   bits ^= bits >> 15;

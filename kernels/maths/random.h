@@ -1,5 +1,5 @@
 // Counter-based random numbers: a value is a function of the seed, the emitter's name, the particle's
-// id and the attribute, so it is never stored and never depends on the order of work.
+// id and what it is for, so it is never stored and never depends on the order of work.
 #pragma once
 
 #include "kernels/maths/arithmetic.h"
@@ -16,8 +16,8 @@ SPINDRIFT_PORTABLE uint64_t combine(uint64_t hash, uint64_t value) {
   return scramble(hash + scramble(value + 0x9E3779B97F4A7C15ULL));
 }
 
-/// The numbers are part of every stored result: add new ones, and change none.
-enum class Attribute : uint8_t {
+/// Every stored result depends on these values: add new ones, but never renumber.
+enum class RandomStream : uint8_t {
   lifetime = 0,
   size = 1,
   angle = 2,
@@ -32,32 +32,39 @@ enum class Attribute : uint8_t {
   shape = 16,      // up to eight
 };
 
-/// The random values of one chunk. The costly 64-bit mixing is paid once, and each value then takes
-/// two 32-bit multiplications. Both halves of the key enter, so chunks do not repeat each other.
-class Dice {
+/// The random values of one particle. A run of ids shares the costly 64-bit mixing, and each value then takes two
+/// 32-bit multiplications. Both halves of the mixed key enter, so runs do not repeat each other.
+class RandomGenerator {
  public:
-  Dice() = default;
-  SPINDRIFT_PORTABLE Dice(uint64_t emitter_key, int64_t first_id) {
-    const uint64_t key = scramble(emitter_key + static_cast<uint64_t>(first_id / kIdsInRun) * 0x9E3779B97F4A7C15ULL);
-    offset_ = static_cast<uint32_t>(key) + static_cast<uint32_t>(first_id % kIdsInRun) * kStride;
+  RandomGenerator() = default;
+
+  SPINDRIFT_PORTABLE RandomGenerator(uint64_t emitter_key, uint64_t id) {
+    const uint64_t key = scramble(emitter_key + id / kIdsInRun * 0x9E3779B97F4A7C15ULL);
+    offset_ = static_cast<uint32_t>(key) + static_cast<uint32_t>(id % kIdsInRun) * kStride;
     mask_ = static_cast<uint32_t>(key >> 32);
   }
 
-  /// Uniform in [0, 1). `index` is the particle's place among the chunk's ids.
-  SPINDRIFT_PORTABLE float roll(uint32_t index, Attribute attribute, int component = 0) const {
-    const uint32_t stream = (static_cast<uint32_t>(attribute) + component) << 16;
-    uint32_t bits = (index + stream) * kStride + offset_;
+  /// The generator of the particle `ids` later, which must be in the same run.
+  SPINDRIFT_PORTABLE RandomGenerator skip(uint32_t ids) const {
+    RandomGenerator later = *this;
+    later.offset_ += ids * kStride;
+    return later;
+  }
+
+  /// In [0, 1).
+  SPINDRIFT_PORTABLE float uniform(RandomStream stream, int component = 0) const {
+    uint32_t bits = ((static_cast<uint32_t>(stream) + component) << 16) * kStride + offset_;
     bits = (bits ^ (bits >> 16)) * 0x21F0AAADU;
     bits = (bits ^ (bits >> 15) ^ mask_) * 0x735A2D97U;
     return std::bit_cast<float>((bits >> 9) | 0x3F800000U) - 1;
   }
 
  private:
-  static constexpr int kIdsInRun = 1024;  // that share a key; a whole number of chunks
+  static constexpr uint64_t kIdsInRun = 1024;  // a whole number of chunks
   static constexpr uint32_t kStride = 0x9E3779B9U;
 
-  uint32_t offset_ = 0;
-  uint32_t mask_ = 0;
+  uint32_t offset_;
+  uint32_t mask_;
 };
 
 /// A value that is spread evenly from `low` to `low + width`.

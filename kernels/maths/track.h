@@ -13,7 +13,7 @@ struct Key {
 struct Track {
   struct Sample {
     vec3 value;
-    vec3 slope;  // a second
+    vec3 slope;  // change per second
   };
 
   vec3 constant{};  // where there are no keys
@@ -67,7 +67,7 @@ struct Pose {
 };
 
 /// Where a rigid body is.
-struct Stance {
+struct RigidTransform {
   vec3 position{};
   Rotation rotation;
 };
@@ -86,8 +86,8 @@ struct Path {
     return pose(mean_motion(position, start, end), mean_motion(rotation, start, end));
   }
 
-  /// Where the body comes from between the two times: where it is at `start`, unless a loop jumps back.
-  SPINDRIFT_PORTABLE Stance before(double start, double end) const {
+  /// The pose that the body's motion to `end` starts from: the one at `start`, less the jump if a looping track wraps.
+  SPINDRIFT_PORTABLE RigidTransform before(double start, double end) const {
     const auto value_of = [&](const Track& track, float whole_turn) {
       if (!wraps(track, start, end)) return track.at(start).value;
       vec3 gap = track.keys.back().value - track.keys[0].value;
@@ -108,7 +108,7 @@ struct Path {
 
   SPINDRIFT_PORTABLE static Track::Sample mean_motion(const Track& track, double start, double end) {
     const Track::Sample last = track.at(end);
-    // A loop that does not close jumps back, and a jump is no motion.
+    // A looping track jumps if its ends differ, and the jump must not count as motion.
     if (wraps(track, start, end)) return last;
     return {last.value, (last.value - track.at(start).value) / static_cast<float>(end - start)};
   }

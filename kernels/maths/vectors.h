@@ -6,14 +6,22 @@
 
 #include <type_traits>
 
-#include "kernels/portable.h"
+#include "kernels/maths/portable.h"
+
+// g++ 12 will not split a const struct into scalars, and then cannot vectorise its loop. One mutable member stops it
+// from treating anything that holds a vector as read-only.
+#if defined(__CUDACC__) || defined(__clang__)
+#define SPINDRIFT_NOT_READ_ONLY
+#else
+#define SPINDRIFT_NOT_READ_ONLY mutable
+#endif
 
 namespace spindrift::kernels {
 
 template <class T>
 concept Scalar = std::is_arithmetic_v<T>;
 
-/// One of these or of glm's, with at least that many components.
+/// A Vector or a glm vector with at least `Length` components.
 template <class V, int Length>
 concept VectorOf = requires(V vector) { vector.y; } && sizeof(V) >= Length * sizeof(V::x);
 
@@ -61,7 +69,8 @@ struct VectorOperators {
 
 template <class T>
 struct Vector<2, T> : VectorOperators<Vector<2, T>, T> {
-  T x, y;
+  SPINDRIFT_NOT_READ_ONLY T x;
+  T y;
 
   Vector() = default;
   SPINDRIFT_PORTABLE constexpr explicit Vector(T all) : x(all), y(all) {}
@@ -84,7 +93,8 @@ struct Vector<2, T> : VectorOperators<Vector<2, T>, T> {
 
 template <class T>
 struct Vector<3, T> : VectorOperators<Vector<3, T>, T> {
-  T x, y, z;
+  SPINDRIFT_NOT_READ_ONLY T x;
+  T y, z;
 
   Vector() = default;
   SPINDRIFT_PORTABLE constexpr explicit Vector(T all) : x(all), y(all), z(all) {}
@@ -109,7 +119,8 @@ struct Vector<3, T> : VectorOperators<Vector<3, T>, T> {
 
 template <class T>
 struct Vector<4, T> : VectorOperators<Vector<4, T>, T> {
-  T x, y, z, w;
+  SPINDRIFT_NOT_READ_ONLY T x;
+  T y, z, w;
 
   Vector() = default;
   SPINDRIFT_PORTABLE constexpr explicit Vector(T all) : x(all), y(all), z(all), w(all) {}

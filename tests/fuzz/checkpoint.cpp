@@ -5,7 +5,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "host/assets/input_file.h"
+#include "host/scene/input_file.h"
 #include "tests/fuzz/exercise.h"
 
 namespace spindrift::fuzz {
@@ -37,7 +37,7 @@ std::string changed(std::string bytes, std::span<const uint8_t> changes) {
 }
 
 void try_changes(std::span<const uint8_t> input) try {
-  static std::array subjects{Subject("families.toml"), Subject("touching.toml")};
+  static std::array subjects{Subject("sub_emitters.toml"), Subject("touching.toml")};
   Subject& subject = subjects[input.front() % subjects.size()];
   std::ofstream(scratch_file(), std::ios::binary) << changed(subject.saved, input.subspan(1));
   subject.simulation.load_state(scratch_file());

@@ -2,9 +2,10 @@
 
 #include <unistd.h>
 
+#include <numeric>
 #include <random>
 
-#include "host/program/layout.h"
+#include "host/steppers/layout.h"
 #include "spindrift/painter.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
@@ -32,13 +33,15 @@ bool has_small_meshes(const Scene& scene) {
 }
 
 bool is_quick(const Scene& scene) {
-  const Layout layout(scene);
+  const Layout layout(scene, /*may_grow=*/false);
   double most_steps = 0;
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
     const double steps = 5 + scene.emitters[index].prewarm * scene.simulation.steps_per_second;
     most_steps = std::max(most_steps, steps * std::max(layout.emitters[index].substeps, 1));
   }
-  return most_steps < 100 && layout.chunks < 30 && layout.state_bytes() < 3'000'000;
+  const Footprint footprint = footprint_of(scene);
+  return most_steps < 100 && std::reduce(footprint.slots.begin(), footprint.slots.end()) < 20'000 &&
+         footprint.state_bytes < 3'000'000;
 }
 
 }  // namespace
@@ -50,7 +53,7 @@ const std::filesystem::path& scratch_file() {
 }
 
 void exercise(Simulation& simulation) {
-  simulation.advance_to(simulation.time_after(2), {simulation.own_frame_memory()});
+  simulation.advance_to_own_frame(simulation.time_after(2));
   simulation.save_state(scratch_file());
   Painter painter(simulation);
   const double later = (simulation.time_after(1) + simulation.time_after(2)) / 2;
@@ -78,7 +81,8 @@ void exercise(Scene scene) {
   load_meshes(scene);
   estimate_peak(scene);
   if (!is_quick(scene)) return;
-  Simulation simulation(std::move(scene), {.device = DeviceKind::cpu, .threads = 1});
+  const bool grows = scene.simulation.seed % 2 == 0;
+  Simulation simulation(std::move(scene), {.device = DeviceKind::cpu, .threads = 1, .grows = grows});
   exercise(simulation);
 }
 

@@ -1,4 +1,4 @@
-#include "host/export/state_file.h"
+#include "host/files/state_file.h"
 #include "tests/host/busy_scene.h"
 #include "tests/measures.h"
 
@@ -206,7 +206,8 @@ TEST_P(Checkpoints, WithTotalsThatNoSceneCanReachAreRefused) {
   };
   EXPECT_EQ(refusal_after([](SavedState& state) { state.landings.at(0).at(0) = 7; }), "no error");
   EXPECT_THAT(refusal_after([](SavedState& state) { state.landings.at(0).at(0) = ~0ULL; }), HasSubstr("altered"));
-  EXPECT_THAT(refusal_after([](SavedState& state) { state.emitters[0].totals.dropped = ~0ULL; }), HasSubstr("altered"));
+  EXPECT_THAT(refusal_after([](SavedState& state) { state.emitters[0].totals->dropped = ~0ULL; }),
+              HasSubstr("altered"));
 }
 
 TEST_P(Checkpoints, ThatAreNewerOrAreNoCheckpointsAreRefused) {

@@ -1,6 +1,6 @@
 #include <malloc.h>
 
-#include "host/simulation/devices.h"
+#include "host/device/devices.h"
 #include "tests/host/busy_scene.h"
 #include "tests/measures.h"
 

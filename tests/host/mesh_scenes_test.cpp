@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "kernels/particles/records.h"
+#include "kernels/looks/records.h"
 #include "tests/support.h"
 
 namespace spindrift::tests {
@@ -114,18 +114,18 @@ TEST_P(MeshEmitters, MeshParticlesHaveGroupsOfTheirOwnWithSpinAxes) {
   simulation.download(simulation.own_frame_memory(), reinterpret_cast<std::byte*>(words.data()));
   const kernels::Batches batches{words.data(), layout.planes};
   const auto vector_at = [&](int64_t batch, int plane, int slot) {
-    const kernels::Plane* planes = batches.planes_of(batch) + plane;
+    const kernels::Column* planes = batches.planes_of(batch) + plane;
     return glm::uintBitsToFloat(glm::uvec3(planes[0][slot], planes[1][slot], planes[2][slot]));
   };
   const int64_t sorted = layout.mesh_particles.at(0).records.first_batch;
   const int64_t opaque = layout.mesh_particles.at(1).records.first_batch;
   EXPECT_EQ(batches.count(layout.sprites.first_batch), 3);
   EXPECT_EQ(batches.count(opaque), 7);
-  EXPECT_EQ(vector_at(opaque, kernels::Batches::kRecordPlanes, 6), vec3(0, 0, 1));
+  EXPECT_EQ(vector_at(opaque, kernels::kAxisPlane, 6), vec3(0, 0, 1));
   ASSERT_EQ(batches.count(sorted), 100);
   for (int slot = 1; slot < 100; ++slot) {
     EXPECT_LE(vector_at(sorted, 0, slot - 1).z, vector_at(sorted, 0, slot).z);
-    EXPECT_NEAR(glm::length(vector_at(sorted, kernels::Batches::kRecordPlanes, slot)), 1, 1e-5);
+    EXPECT_NEAR(glm::length(vector_at(sorted, kernels::kAxisPlane, slot)), 1, 1e-5);
   }
 }
 

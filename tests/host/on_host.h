@@ -4,7 +4,7 @@
 #include "tests/support.h"
 
 #if SPINDRIFT_HAS_CUDA
-#include "kernels/cuda/check.h"
+#include "kernels/device/cuda/check.h"
 #endif
 
 namespace spindrift::tests {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 #include "tests/support.h"
 
 namespace spindrift::tests {

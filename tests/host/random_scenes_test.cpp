@@ -24,6 +24,10 @@ std::vector<std::string> points_in(const std::string& usd, int frame) {
 
 class RandomScenes : public OnEachDevice {
  protected:
+  /// With memory that grows or with memory that is fixed, which must make no difference.
+  static Simulation start_either(const std::string& toml) {
+    return Simulation(parse_scene(toml), {.device = GetParam(), .grows = pick(2) == 1});
+  }
   static void check(const std::function<void()>& property) { check_property(sized(60, 15), property); }
 };
 ON_EACH_DEVICE(RandomScenes);
@@ -33,12 +37,13 @@ TEST_P(RandomScenes, JumpingSteppingAndResumingAgree) {
   check([&] {
     const std::string toml = random_scene();
     const double end = number(0, 9);
-    Simulation stepped = start(toml);
+    Simulation stepped = start_either(toml);
     walk_to(stepped, end);
-    Simulation jumped = run(toml, end);
+    Simulation jumped = start_either(toml);
+    jumped.advance_to(end);
 
     run(toml, end * number(0, 1)).save_state(files / "state");
-    Simulation resumed = start(toml);
+    Simulation resumed = start_either(toml);
     resumed.load_state(files / "state");
     resumed.advance_to(end);
 
@@ -67,7 +72,7 @@ TEST_P(RandomScenes, AFrameExportedAloneIsTheSameAsInASequence) {
     const double fps = number(2, 30);
     const int first = pick(8);
     const int last = first + 1 + pick(3);
-    Simulation sequence = start(toml);
+    Simulation sequence = start_either(toml);
     UsdAnimation particles(files / "particles.usda", Subject::particles, fps);
     UsdAnimation meshes(files / "meshes.usda", Subject::meshes, fps);
     for (int frame = first; frame <= last; ++frame) {

@@ -1,3 +1,4 @@
+#include "spindrift/timing.h"
 #include "tests/host/busy_scene.h"
 #include "tests/measures.h"
 
@@ -29,7 +30,7 @@ TEST_P(Seeking, GoesBackwardsAndForwardsInAnyOrder) {
 TEST_P(Seeking, Hour100TakesNoMorePassesThanSecond20) {
   const auto stages_to = [](double time) {
     Simulation simulation = start(kBusyScene);
-    return simulation.time_stages([&] { simulation.advance_to(time); }).size();
+    return time_stages(simulation, [&] { simulation.advance_to(time); }).size();
   };
   EXPECT_LE(stages_to(360000), stages_to(20));
 }

@@ -2,7 +2,7 @@
 
 #include "host/simulation/depth_sorter.h"
 #include "host/simulation/meshes.h"
-#include "host/simulation/particles.h"
+#include "host/simulation/scheduler.h"
 #include "tests/host/busy_scene.h"
 #include "tests/host/on_host.h"
 
@@ -54,7 +54,7 @@ class WatchedDevice final : public kernels::Device {
   std::unique_ptr<Device> real_ = kernels::open_cpu(1);
 };
 
-/// It has families, contacts, shedding, every kind of snow, a sort, a handle, bursts to fire and events.
+/// It has sub-emitters, contacts, shedding, every kind of snow, a sort, a handle, bursts to fire and events.
 Scene scene_with_everything() {
   Scene scene = parse_scene(R"(
     emitter = [
@@ -107,27 +107,30 @@ TEST_P(SteadyFrame, AllocatesNothing) {
 TEST(SteadyFrames, NeverWait) {
   Scene scene = scene_with_everything();
   load_meshes(scene);
-  Layout layout(scene);
+  Layout layout(scene, /*may_grow=*/false);
   WatchedDevice device;
   Stages stages(device);
-  Particles particles(device, stages, scene, layout);
-  Meshes meshes(device, stages, scene, layout.frame, particles.program());
-  DepthSorter sorter(device, stages, layout.frame, [](size_t /*bytes*/) {});
-  const auto memory = device.allocate<std::byte>(layout.frame.bytes);
-  const FrameTarget target{{memory.get(), layout.frame.bytes}};
+  Emitters emitters(device, stages, scene, layout, [](size_t /*emitter*/, size_t /*bytes*/) {});
+  Scheduler scheduler(emitters, scene, layout);
+  Meshes meshes(emitters);
+  DepthSorter sorter(emitters, [](size_t /*bytes*/) {});
+  const FrameLayout& frame_layout = emitters.batches().frame;
+  const auto memory = device.allocate<std::byte>(frame_layout.bytes);
+  const FrameTarget target{{memory.get(), frame_layout.bytes}};
+  const auto output = [&] { return PassOutput{sorter.unsorted(), sorter.ranks()}; };
+  output();
+  emitters.is_viewed[2] = true;
 
   device.waits = 0;
   for (int frame = 1; frame <= 40; ++frame) {
-    particles.handles().move({0}, {frame / 100.0, 1, 0});
-    particles.advance_to(frame * kernels::kTicksPerStep * 3 / 4, sorter.unsorted());
-    sorter.deliver(layout.frame.sprites, target);
+    scheduler.handles().move({0}, {frame / 100.0, 1, 0});
+    scheduler.advance_to(frame * kernels::kTicksPerStep * 3 / 4, output);
+    sorter.deliver(frame_layout.sprites, target);
     meshes.write_frame(frame / 80.0, target);
-    EXPECT_TRUE(particles.fire(0, 3));
-    particles.view(2);
-    particles.count_alive(0);
+    EXPECT_TRUE(scheduler.fire(0, 3));
   }
   EXPECT_EQ(device.waits, 0);
-  EXPECT_GT(particles.census().total.alive, 0);
+  EXPECT_GT(emitters.landings.totals()[0], 0);
   EXPECT_GT(device.waits, 0);
 }
 

@@ -1,5 +1,6 @@
 #include "spindrift/timeline.h"
 
+#include "spindrift/timing.h"
 #include "tests/support.h"
 
 namespace spindrift::tests {
@@ -20,7 +21,7 @@ class Timelines : public OnEachDevice {
   static size_t show(Timeline& timeline, Simulation& simulation, double time) {
     timeline.seek(time);
     const auto stages =
-        simulation.time_stages([&] { simulation.advance_to(timeline.approach(simulation, Seconds(100))); });
+        time_stages(simulation, [&] { simulation.advance_to(timeline.approach(simulation, Seconds(100))); });
     return std::ranges::count(stages, "step", &StageTime::name);
   }
 };
@@ -77,7 +78,7 @@ TEST_P(Timelines, ASceneWithNoHistoryTakesOverTheStateOnlyIfItMovesAlike) {
   for (const std::string setting : {"emitter.0.size=2", "emitter.0.radial_speed=1"}) {
     const Scene scene = parse_scene(kSlowToSeek, "a.toml", {setting});
     Simulation next(scene, options());
-    const auto stages = next.time_stages([&] { timeline.adopt(next, &last); });
+    const auto stages = time_stages(next, [&] { timeline.adopt(next, &last); });
     EXPECT_EQ(std::ranges::count(stages, "step", &StageTime::name) < 10, setting == "emitter.0.size=2");
     EXPECT_EQ(next.hash(), run(scene, 200).hash());
   }

@@ -4,8 +4,8 @@
 
 #include <numbers>
 
+#include "kernels/forces/flow.h"
 #include "kernels/maths/track.h"
-#include "kernels/particles/flow.h"
 
 namespace spindrift::kernels {
 namespace {
@@ -54,7 +54,7 @@ TEST(Arithmetic, NothingAndNanStayInRange) {
 TEST(Arithmetic, FlowMatchesItsClosedFormAtEveryDrag) {
   for (double wide = 1e-4; wide < 1e4; wide *= 1.01) {
     const double drag = static_cast<float>(wide);
-    const Drift drift = Flow{{1, 0, 0}, static_cast<float>(drag)}.over(1);
+    const FlowStep drift = Flow{{1, 0, 0}, static_cast<float>(drag)}.over(1);
     const double reach = -std::expm1(-drag) / drag;
     ASSERT_NEAR(drift.velocity_kept, std::exp(-drag), 2 * kUlp) << drag;
     ASSERT_NEAR(drift.reach / reach, 1, 4 * kUlp) << drag;

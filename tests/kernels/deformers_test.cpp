@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/meshes/normals.h"
+#include "kernels/geometry/normals.h"
+#include "spindrift/timing.h"
 #include "tests/support.h"
 
 namespace spindrift::tests {
@@ -142,7 +143,7 @@ TEST_P(Deformers, AFrameHoldsTheVerticesAndSkipsAMeshAtRest) {
   Simulation simulation = start("mesh = [{ primitive = 'cube', snow.level.keys = [[0, 0], [1, 1]] }]");
   FrameTarget target{simulation.own_frame_memory()};
   const auto deforms_at = [&](double seconds) {
-    const auto stages = simulation.time_stages([&] { simulation.advance_to(seconds, target); });
+    const auto stages = time_stages(simulation, [&] { simulation.advance_to(seconds, target); });
     return std::ranges::count(stages, "deform", &StageTime::name) == 1;
   };
   EXPECT_TRUE(deforms_at(2));

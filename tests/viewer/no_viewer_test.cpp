@@ -21,7 +21,7 @@ TEST_F(NoViewer, RendersAndBakesSpritesToTheSameBytes) {
 
 TEST_F(NoViewer, TimesPictures) {
   ASSERT_EQ(shell("spindrift_no_viewer bench fountain --count 1k --draw --size 32x32 --json"), 0) << err();
-  EXPECT_GT(nlohmann::json::parse(out())["results"][0]["stages"]["develop"], 0);
+  EXPECT_GT(nlohmann::json::parse(out())["results"][0]["stages"]["tone map"], 0);
 }
 
 TEST_F(NoViewer, RefusesWhatNeedsOpenGlAndNamesIt) {

@@ -9,8 +9,11 @@ namespace {
 class Sequence : public PictureTest {
  protected:
   /// The light of the last of these frames.
-  static std::vector<glm::vec4> last_of(const Scene& scene, const std::vector<double>& times, bool interop = true) {
-    Simulation simulation(scene, options(), Simulation::Unstarted{});
+  static std::vector<glm::vec4> last_of(const Scene& scene, const std::vector<double>& times, bool interop = true,
+                                        bool grows = false) {
+    Options chosen = options();
+    chosen.grows = grows;
+    Simulation simulation(scene, chosen, Simulation::Unstarted{});
     viewer::Renderer renderer(simulation, {.try_interop = interop, .sprites = path()});
     for (const double time : times) renderer.draw(time, {48, 32});
     return renderer.image().pixels;
@@ -23,7 +26,9 @@ TEST_P(Sequence, OfARandomSceneEndsInTheFrameThatIsDrawnAlone) {
     const Scene scene = parse_scene(random_scene());
     const double end = number(0.5, 2.5);
     const std::vector<double> times{number(0, 2.5), end - 2 / 30.0, end - 1 / 30.0, end};
-    RC_ASSERT(static_cast<bool>(last_of(scene, times, /*interop=*/pick(2) == 0) == last_of(scene, {end})));
+    const bool grows = pick(2) == 0;
+    RC_ASSERT(static_cast<bool>(last_of(scene, times, /*interop=*/pick(2) == 0, grows) ==
+                                last_of(scene, {end}, /*interop=*/true, grows)));
   });
 }
 

@@ -1,6 +1,5 @@
 // The atlas of flipbook sheets.
 
-#include "portable.glsl"
 #include "sheet_types.glsl"
 
 layout(binding = 0) uniform sampler2DRect atlas;

@@ -23,7 +23,7 @@ void main() {
   if (surface.aligned) axes *= upright_along(axis);
   axes *= mat3(record.size, 0, 0, 0, record.size + surface.stretch * speed, 0, 0, 0, record.size);
   put_vertex(record.position + axes * vertex_position, turn_normal(axes, vertex_normal), record.color,
-             ivec2(record.frame, next_frame(record, surface.frames_played)), record.blend);
+             ivec2(frame_in(record.cells), next_frame_in(record.cells, surface.frames_played)), blend_in(record.cells));
   if (record.size == 0.0) gl_Position = vec4(2, 2, 2, 1);  // outside the view
 }
 #endif

@@ -1,4 +1,4 @@
-// What the .glsl files of kernels/drawing/ take from C++ when they are compiled as that.
+// GLSL definitions of the C++ names that the shared .glsl files under kernels/ use.
 
 #define SPINDRIFT_PORTABLE
 #define BORROWED(Type) Type
@@ -15,6 +15,7 @@
 #define mul_add(a, b, c) ((a) * (b) + (c))
 #define roots sqrt
 #define log2f log2
+#define float_from_bits uintBitsToFloat
 
 vec4 xxxx(vec4 value) { return value.xxxx; }
 vec4 yyyy(vec4 value) { return value.yyyy; }

@@ -1,4 +1,4 @@
-// Shows the levels that the kernels wrote.
+// Shows the tone-mapped pixels that the kernels wrote.
 
 #ifdef FRAGMENT
 layout(binding = 0) uniform samplerBuffer levels;

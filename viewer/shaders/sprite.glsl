@@ -13,7 +13,7 @@ flat out Quad quad;
 void main() {
   int index = gl_InstanceID * counts.x + gl_VertexID / 4;
   Sprite sprite = sprites[min(index, counts.y - 1)];
-  quad = make_quad(sprite, materials[sprite.cells >> 21], TRAITS);
+  quad = make_quad(sprite, materials[material_in(sprite.cells)], TRAITS);
   vec2 offset = (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) - 0.5) * (quad.extent + 1.0);
   vec2 corner = quad.centre + offset.x * vec2(quad.up.y, -quad.up.x) + offset.y * quad.up;
   gl_Position = vec4(2.0 * corner / camera.viewport - 1.0, index < counts.y ? 0.5 : 2.0, 1);
@@ -23,14 +23,14 @@ layout(binding = 4) uniform sampler2D mesh_distances;
 flat in Quad quad;
 out vec4 light;
 
-// From 0 to 1, in the order of distances of either sign, and nearly as fine as they are.
+// Maps a distance of either sign to a depth from 0 to 1, keeping the order and nearly all the precision.
 float depth_of(float distance) {
   uint bits = floatBitsToUint(distance + 0.0);
   return uintBitsToFloat(0x10000000u + ((distance < 0.0 ? ~bits : bits | 0x80000000u) >> 3));
 }
 
 void main() {
-  // Frames that do not blend come out the same, and a branch round a texture costs more than it saves.
+  // Always take the blending path: the result is the same, and branching round a texture read costs more than it saves.
   int traits = TRAITS & (quad.traits | kTwoFrames | kMotion);
   light = shade(quad, traits, gl_FragCoord.xyxy);
   float surface = distance_at(quad, traits, gl_FragCoord.xyxy).x;
@@ -39,7 +39,7 @@ void main() {
   light *= unhidden_share(texelFetch(mesh_distances, ivec2(gl_FragCoord.xy), 0), surface + lean, quad.sharpness);
 #endif
 #ifdef SPHERES
-  // What shows through has its centre's depth, which hides nothing that is drawn later.
+  // A translucent pixel takes the depth of the sprite's centre, so that it hides nothing drawn later.
   gl_FragDepth = depth_of(light.a > kSolidAlpha ? surface : quad.distance);
 #endif
 }

@@ -21,7 +21,7 @@ layout(std140, binding = 1) uniform Surface {
   ivec2 frames;
   int frames_played;
   bool repeats;
-  vec2 kept_alphas;  // from the first up to the second, in this pass
+  vec2 kept_alphas;  // this pass draws only alphas in [x, y)
   float stretch;
   bool aligned;
 } surface;
@@ -56,7 +56,7 @@ BETWEEN Point {
 } point;
 
 #ifdef VERTEX
-// As the inverse transpose up to a length, and finite where a scale is 0.
+// Transforms a normal. It matches the inverse transpose up to length, but stays finite where a scale is 0.
 vec3 turn_normal(mat3 axes, vec3 normal) {
   axes /= max(max(length(axes[0]), length(axes[1])), max(length(axes[2]), 1e-18));
   vec3 turned = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
@@ -118,7 +118,7 @@ float snow_cover(vec3 normal) {
 }
 
 #ifdef MARKED
-// Smooth, from 0 to 1, with one hill or so to each unit.
+// Smooth noise from 0 to 1, with about one peak in each unit.
 float ripple(vec3 at) {
   at += 0.6 * sin(2.3 * at.yzx + vec3(1, 2, 3));
   return 0.5 + dot(sin(3.0 * at), cos(3.4 * at.zxy)) / 3.0;

@@ -58,7 +58,7 @@ Gui::~Gui() {
 void Gui::follow_density() {
   ImGuiIO& io = ImGui::GetIO();
   const float scale = fixed_scale_.value_or(window_.density());
-  // The ratio is of two sizes that are asked for in turn, so amid a resize it can be anything.
+  // ImGui divides two sizes that it queries one after the other, so during a resize the ratio can be anything.
   const float pixels_in_point =
       std::clamp(std::round(io.DisplayFramebufferScale.x), 1.0F, std::ceil(window_.density()));
   const vec2 scales(scale, std::max(scale / pixels_in_point, 0.5F));

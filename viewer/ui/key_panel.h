@@ -8,7 +8,7 @@ namespace spindrift::viewer {
 /// The panel on the right: a picker for scenes, and a control for every key.
 class KeyPanel {
  public:
-  /// `notify` gets what is copied too, for a desktop whose clipboard goes with the window.
+  /// `notify` also gets any copied text, since some desktops clear the clipboard when the window closes.
   KeyPanel(Workbench& bench, Notify notify);
 
   void show(ImVec2 corner, ImVec2 size);
@@ -25,7 +25,7 @@ class KeyPanel {
   Notify notify_;
   std::vector<std::filesystem::path> scenes_;  // the first one shown, and those that are built in
   std::string filter_;
-  std::function<void()> wanted_;  // it replaces the controls, so it waits until they have been shown
+  std::function<void()> wanted_;  // deferred until the controls are shown, since it replaces them
 };
 
 }  // namespace spindrift::viewer

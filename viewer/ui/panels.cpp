@@ -51,7 +51,7 @@ void show_counts(const Scene& scene, const Census& census) {
   if (census.total.dropped > 0) show_row("dropped", std::to_string(*census.total.dropped));
 }
 
-/// A stage runs many times in a seek.
+/// Shows each stage's total time, since a stage runs many times in a seek.
 void show_stages(const std::vector<StageTime>& stages) {
   std::vector<StageTime> totals;
   for (const StageTime& stage : stages) {

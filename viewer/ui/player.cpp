@@ -121,22 +121,22 @@ void Player::follow(const Input& input) {
 }
 
 float Player::show_panels() {
-  ImVec2 room = ImGui::GetIO().DisplaySize;
+  ImVec2 view_size = ImGui::GetIO().DisplaySize;
   if (shows_panels_) {
-    const float width = std::min(ems(24), room.x / 2);
-    room = {room.x - width, room.y - show_timeline(bench_)};
-    keys_.show({room.x, 0}, {width, room.y});
+    const float width = std::min(ems(24), view_size.x / 2);
+    view_size = {view_size.x - width, view_size.y - show_timeline(bench_)};
+    keys_.show({view_size.x, 0}, {width, view_size.y});
     if (shows_statistics_) show_statistics(bench_, frames_per_second_);
   }
-  room.y -= show_banner("Error", bench_.error(), kErrorColor, {0, room.y}, room.x);
+  view_size.y -= show_banner("Error", bench_.error(), kErrorColor, {0, view_size.y}, view_size.x);
   if (bench_.timeline.is_catching_up()) {
     const std::string progress =
         fmt::format("Simulating: {:.2f} of {:.2f} s", bench_.simulation().time(), bench_.timeline.time());
-    room.y -= show_banner("Progress", progress, kNewsColor, {0, room.y}, room.x);
+    view_size.y -= show_banner("Progress", progress, kNewsColor, {0, view_size.y}, view_size.x);
   }
-  if (Clock::now() < news_until_) show_banner("News", news_, kNewsColor, {0, room.y}, room.x);
+  if (Clock::now() < news_until_) show_banner("News", news_, kNewsColor, {0, view_size.y}, view_size.x);
   if (shows_help_) show_help();
-  return room.x / std::max(ImGui::GetIO().DisplaySize.x, 1.0F);
+  return view_size.x / std::max(ImGui::GetIO().DisplaySize.x, 1.0F);
 }
 
 void Player::show_help() {

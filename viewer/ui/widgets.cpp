@@ -14,7 +14,7 @@ namespace {
 using Kind = Control::Kind;
 using Form = Control::Form;
 
-/// Between near limits it is a slider. Otherwise a drag changes the number in proportion to its size.
+/// A narrow range gets a slider. Otherwise dragging changes the number in proportion to its size.
 bool edit_number(double& number, const Limits& limits, bool is_whole) {
   constexpr double kWidestSlider = 360;
   const char* format = is_whole ? "%.0f" : "%.4g";

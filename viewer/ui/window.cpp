@@ -46,26 +46,26 @@ Window::Window(glm::ivec2 size) : window_(open_window(size), &glfwDestroyWindow)
   glfwSetWindowUserPointer(handle(), this);
   glfwGetCursorPos(handle(), &cursor_.x, &cursor_.y);
   glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-    Input& input = stirred(window).input_;
+    Input& input = note_input(window).input_;
     const bool repeats = key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
     if (key == GLFW_KEY_UNKNOWN || action == GLFW_RELEASE || (action == GLFW_REPEAT && !repeats)) return;
     input.presses.push_back(
         {key, symbol_of(key, scancode), (modifiers & GLFW_MOD_SHIFT) != 0, (modifiers & GLFW_MOD_CONTROL) != 0});
   });
   glfwSetCursorPosCallback(handle(),
-                           [](GLFWwindow* window, double x, double y) { stirred(window).follow_mouse({x, y}); });
+                           [](GLFWwindow* window, double x, double y) { note_input(window).follow_mouse({x, y}); });
   glfwSetScrollCallback(handle(), [](GLFWwindow* window, double /*sideways*/, double notches) {
-    stirred(window).input_.scroll += static_cast<float>(notches);
+    note_input(window).input_.scroll += static_cast<float>(notches);
   });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int /*count*/, const char** files) {
-    stirred(window).input_.dropped = files[0];
+    note_input(window).input_.dropped = files[0];
   });
   glfwSetMouseButtonCallback(
-      handle(), [](GLFWwindow* window, int /*button*/, int /*action*/, int /*modifiers*/) { stirred(window); });
-  glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { stirred(window); });
+      handle(), [](GLFWwindow* window, int /*button*/, int /*action*/, int /*modifiers*/) { note_input(window); });
+  glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { note_input(window); });
 }
 
-Window& Window::stirred(GLFWwindow* window) {
+Window& Window::note_input(GLFWwindow* window) {
   Window& owner = *static_cast<Window*>(glfwGetWindowUserPointer(window));
   owner.input_.any = true;
   return owner;

@@ -10,8 +10,8 @@ struct GLFWwindow;
 
 namespace spindrift::viewer {
 
-/// What the user did between two frames. It is gathered by event, so that a slow frame loses nothing, and the way to
-/// a click does not count as a drag.
+/// What the user did between two frames. It is gathered from events, so that a slow frame loses nothing, and mouse
+/// movement before a click does not count as a drag.
 struct Input {
   struct Press {
     int key;     // GLFW's, by its place on the keyboard
@@ -43,7 +43,7 @@ class Window {
   bool is_closed() const;
   void close();
 
-  /// Waits up to this many seconds for any.
+  /// Returns the input since the last call, after waiting up to `patience` seconds for some.
   Input take_input(double patience);
   /// What has been drawn since the last `present`.
   Picture picture() const;
@@ -57,8 +57,8 @@ class Window {
     ~Glfw();
   };
 
-  /// For GLFW's callbacks. It counts as input.
-  static Window& stirred(GLFWwindow* window);
+  /// For GLFW's callbacks: finds the Window, and notes that there was input.
+  static Window& note_input(GLFWwindow* window);
   void follow_mouse(glm::dvec2 cursor);
 
   Glfw glfw_;

@@ -32,9 +32,9 @@ class Bake {
   /// Throws InputError.
   Bake(Scene scene, const BakeOptions& options);
 
-  /// What to simulate. It has no ground and no bloom, and for a loop may have the births of only one lap.
+  /// The scene to simulate. It has no background and no bloom, and for a loop may have only one period's births.
   const Scene& scene() const { return scene_; }
-  /// How often `run` draws, unless fitting the camera takes a second look.
+  /// How many pictures `run` draws, unless fitting the camera needs more than one attempt.
   int64_t likely_pictures() const;
   /// Throws InputError if there is nothing to see.
   BakedSheet run(Simulation& simulation, const Draw& draw) const;
@@ -50,7 +50,7 @@ class Bake {
   double start_ = 0;
   double duration_ = 0;
   LoopMethod loop_ = LoopMethod::none;
-  int places_ = 0;  // the times that are drawn, a frame apart; a loop lays those past its end over its start
+  int places_ = 0;  // times drawn, a frame apart; those past the end of a loop are blended into its start
 };
 
 struct SavedSheet {

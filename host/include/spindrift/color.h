@@ -1,4 +1,4 @@
-// Between the sRGB of scenes and files, and the linear light that is mixed.
+// Converts the sRGB of scenes and files to the linear light that is used for blending.
 #pragma once
 
 #include <glm/common.hpp>

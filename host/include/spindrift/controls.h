@@ -49,7 +49,7 @@ struct ControlGroup {
   std::vector<ControlGroup> groups{};
 };
 
-/// Files are named as from `folder`.
+/// File paths are shown relative to `folder`.
 ControlGroup controls_of(const Scene& scene, const std::filesystem::path& folder = {});
 
 }  // namespace spindrift

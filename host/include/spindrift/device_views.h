@@ -14,16 +14,21 @@
 
 namespace spindrift {
 
+/// One of an emitter's `attributes`, from `Simulation::attribute`.
+struct AttributeId {
+  int column = 0;
+};
+
 /// One emitter's particles at the last whole step. A particle changes slots from step to step, and keeps its id.
-/// The view is good for as long as its simulation is.
+/// The view is good for as long as its simulation is, or with `Options::grows` until the next advance.
 class ParticleView {
  public:
   static constexpr int kChunkSize = 256;
 
-  /// Some hold no particle, and for those only `alive` may be called.
+  /// The number of slots. Some hold no particle, and for those only `alive` may be called.
   SPINDRIFT_HOST_DEVICE int64_t slots() const { return slots_; }
   SPINDRIFT_HOST_DEVICE bool alive(int64_t slot) const {
-    // By its bits, which fast maths cannot assume away.
+    // An empty slot's x is NaN. Test the bits, since fast-math would optimise isnan away.
     return slot % kChunkSize < header_of(slot).used && (word(slot, 0) & 0x7FFFFFFFU) <= 0x7F800000U;
   }
 
@@ -31,48 +36,67 @@ class ParticleView {
   SPINDRIFT_HOST_DEVICE glm::vec3 velocity(int64_t slot) const { return vector_at(slot, 3); }
   /// Counts the emitter's births from 0. A sub-emitter's ids have gaps.
   SPINDRIFT_HOST_DEVICE uint64_t id(int64_t slot) const {
-    return static_cast<uint64_t>(header_of(slot).number * kChunkSize + word(slot, kTagPlane) % kChunkSize);
+    const uint64_t block = dense_chunks_ != nullptr
+                               ? uint64_t{word(slot, kBlockColumn + 1)} << 32 | word(slot, kBlockColumn)
+                               : header_of(slot).block;
+    return block * kChunkSize + word(slot, kTagColumn) % kChunkSize;
   }
   /// In seconds.
   SPINDRIFT_HOST_DEVICE float age(int64_t slot) const {
     const Header& header = header_of(slot);
-    const uint32_t tag = word(slot, kTagPlane);
-    const uint32_t birth_step = header.drawn_out ? word(slot, kTagPlane + 1) : header.first_step + (tag >> 28);
+    const uint32_t tag = word(slot, kTagColumn);
+    const uint32_t birth_step = header.has_wide_births ? word(slot, kTagColumn + 1) : header.first_step + (tag >> 28);
     const auto whole_steps = static_cast<float>(static_cast<uint32_t>(*step_) - birth_step);
     return (whole_steps + static_cast<float>(tag >> 8 & 0xFFFFFU) * 0x1p-20F) * step_seconds_;
   }
 
-  SPINDRIFT_HOST_DEVICE void set_position(int64_t slot, glm::vec3 position) const { set_vector(slot, 0, position); }
-  SPINDRIFT_HOST_DEVICE void set_velocity(int64_t slot, glm::vec3 velocity) const { set_vector(slot, 3, velocity); }
-  /// This is no event: it is not reported, and no sub-emitter hears of it.
+  SPINDRIFT_HOST_DEVICE void set_position(int64_t slot, glm::vec3 position) const { write_vector(slot, 0, position); }
+  SPINDRIFT_HOST_DEVICE void set_velocity(int64_t slot, glm::vec3 velocity) const { write_vector(slot, 3, velocity); }
+
+  SPINDRIFT_HOST_DEVICE float number(int64_t slot, AttributeId id) const {
+    return glm::uintBitsToFloat(word(slot, id.column));
+  }
+  SPINDRIFT_HOST_DEVICE glm::vec3 vector(int64_t slot, AttributeId id) const { return vector_at(slot, id.column); }
+  SPINDRIFT_HOST_DEVICE void set_number(int64_t slot, AttributeId id, float value) const {
+    word(slot, id.column) = glm::floatBitsToUint(value);
+  }
+  SPINDRIFT_HOST_DEVICE void set_vector(int64_t slot, AttributeId id, glm::vec3 value) const {
+    write_vector(slot, id.column, value);
+  }
+
+  /// Removes the particle without a death event, so it is not reported and triggers no sub-emitter.
   SPINDRIFT_HOST_DEVICE void kill(int64_t slot) const { word(slot, 0) = 0x7FC00000U; }
 
  private:
-  friend class Particles;
+  friend class Simulation;
 
-  static constexpr int kTagPlane = 6;
-  static constexpr int kPlanes = 8;
+  static constexpr int kTagColumn = 6;
+  static constexpr int kBlockColumn = 8;
 
   struct Header {
-    int64_t number;
+    int64_t block;
     uint32_t first_step;
     uint16_t used;
-    uint16_t unread[3];
-    bool drawn_out;
+    uint16_t unread[2];
+    bool has_wide_births;
   };
 
   SPINDRIFT_HOST_DEVICE const Header& header_of(int64_t slot) const { return headers_[slot / kChunkSize]; }
-  SPINDRIFT_HOST_DEVICE uint32_t& word(int64_t slot, int plane) const {
-    return words_[(slot / kChunkSize * kPlanes + plane) * kChunkSize + slot % kChunkSize];
+  SPINDRIFT_HOST_DEVICE uint32_t& word(int64_t slot, int column) const {
+    const int64_t chunk = slot / kChunkSize;
+    uint32_t* words = dense_chunks_ != nullptr ? dense_chunks_[chunk] : ring_ + chunk * columns_ * kChunkSize;
+    return words[column * kChunkSize + slot % kChunkSize];
   }
-  SPINDRIFT_HOST_DEVICE glm::vec3 vector_at(int64_t slot, int plane) const {
-    return glm::uintBitsToFloat(glm::uvec3(word(slot, plane), word(slot, plane + 1), word(slot, plane + 2)));
+  SPINDRIFT_HOST_DEVICE glm::vec3 vector_at(int64_t slot, int column) const {
+    return glm::uintBitsToFloat(glm::uvec3(word(slot, column), word(slot, column + 1), word(slot, column + 2)));
   }
-  SPINDRIFT_HOST_DEVICE void set_vector(int64_t slot, int plane, glm::vec3 vector) const {
-    for (int axis = 0; axis < 3; ++axis) word(slot, plane + axis) = glm::floatBitsToUint(vector[axis]);
+  SPINDRIFT_HOST_DEVICE void write_vector(int64_t slot, int column, glm::vec3 value) const {
+    for (int axis = 0; axis < 3; ++axis) word(slot, column + axis) = glm::floatBitsToUint(value[axis]);
   }
 
-  uint32_t* words_ = nullptr;
+  uint32_t* ring_ = nullptr;
+  uint32_t* const* dense_chunks_ = nullptr;
+  int columns_ = 0;
   const Header* headers_ = nullptr;
   const int64_t* step_ = nullptr;
   int64_t slots_ = 0;

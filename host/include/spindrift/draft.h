@@ -12,8 +12,8 @@ struct SceneSource {
   std::optional<double> count{};  // for `scale_to_count`
 };
 
-/// A draft is always valid, and never changes: each step gives a new one, or throws InputError. Even then, `watch` has
-/// been given every file that the step tried to read.
+/// A draft is always valid and immutable: each operation returns a new one, or throws InputError. Even when it throws,
+/// `watch` has been given every file that it tried to read.
 class Draft {
  public:
   struct Edit {
@@ -23,7 +23,7 @@ class Draft {
 
   Draft(SceneSource source, FileWatch& watch);
 
-  /// From the files as they are now. An edit gives way if the file has changed its key, or no longer allows it.
+  /// Reads the files again. An edit is dropped if the file has changed that key, or no longer allows the edit.
   Draft reloaded(FileWatch& watch) const;
   Draft edited(const Edit& edit, FileWatch& watch) const;
   /// Without the edits of this key and of those inside it. An empty path undoes them all.
@@ -33,7 +33,7 @@ class Draft {
   /// With its meshes loaded. Those whose files have not changed are shared with the draft before.
   const Scene& scene() const { return scene_; }
   const ControlGroup& controls() const { return controls_; }
-  /// Such as of a missing texture, or of an edit that gave way.
+  /// Warnings, such as of a missing texture or a dropped edit.
   const std::vector<std::string>& notices() const { return notices_; }
 
   const std::vector<Edit>& edits() const { return edits_; }

@@ -40,7 +40,8 @@ struct Parent {
     key("count", count, "Births at each event.", Limits{1, 1e6});
     key("rate", rate, "Events a second, for a trail.", Limits{1e-6, 1e6});
     key("max_events", max_events,
-        "The most events from one parent. If not set: 1, or for a trail all that fit in a lifetime.", Limits{1, 1e6});
+        "Only this many events of each parent give births. If not set: 1, or for a trail all that fit in a lifetime.",
+        Limits{1, 1e6});
   }
 };
 
@@ -65,7 +66,7 @@ struct Contacts {
 struct Reports {
   bool deaths = true;
   bool collisions = true;
-  int capacity = 1 << 16;      // events in one advance; more are counted
+  int capacity = 1 << 16;      // events kept from one advance; any more are only counted
   int collisions_in_step = 2;  // of one particle; more count as `events_past_limit`
 };
 
@@ -117,7 +118,14 @@ struct Emitter {
   int64_t capacity = 0;  // the most that `Simulation::fire` may give birth to within one lifetime
   std::optional<Reports> reports{};
 
+  NamedValues attributes{};
+
   void declare(auto& key) {
+    declare_motion(key);
+    declare_looks(key);
+  }
+
+  void declare_motion(auto& key) {
     key("name", name, "Unique. With the seed, it decides the emitter's random numbers.");
     key("position", position, "The centre of the shape. For a sub-emitter, the offset from each event.");
     key("rotation", rotation, "Turns the shape and the velocity: degrees about X, then Y, then Z.");
@@ -139,7 +147,10 @@ struct Emitter {
     key("radial_speed", radial_speed, "Added outwards from the shape's centre; from a point, in any direction.");
     key("inherit_velocity", inherit_velocity, "The share added of the emitter's own velocity, and of the parent's.");
     key("contacts", contacts, "Makes the emitter's particles balls that push on each other.");
+    key("attributes", attributes, "More to store for each particle, with the values at birth. Exports have them too.");
+  }
 
+  void declare_looks(auto& key) {
     key("size", size, "A sprite's full width, in metres.", Limits{0, 1e9});
     key("size_over_life", size_over_life, "Multiplies the size, from 0 at birth to 1 at death.", Limits{0, 1e9});
     key("angle", angle, "At birth, in degrees anticlockwise.", Limits{-1e9, 1e9});

@@ -10,8 +10,8 @@
 
 namespace spindrift {
 
-/// Lets what is built for a scene share what was made from files for the scene before it. It keeps nothing alive
-/// itself. Copies are one cache, which is for one thread.
+/// Lets a reloaded scene reuse what the previous one made from the same files. It holds only weak references. Copies
+/// share one cache, which is not thread-safe.
 class FileCache {
  public:
   using Files = std::vector<std::optional<std::filesystem::path>>;

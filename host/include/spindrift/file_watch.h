@@ -13,7 +13,7 @@ class FileWatch {
   /// Call this before reading the file, so that no write falls between. It need not exist.
   void add(const std::filesystem::path& file);
 
-  /// Whether every file is as it was when it was added, or last taken.
+  /// Whether every file is as it was when it was added, or when `take_change` last returned true.
   bool is_unchanged() const;
   /// True once for each change, when the writing has paused.
   bool take_change();

@@ -23,11 +23,11 @@ struct MeshParticles {
 };
 
 /// A mesh with snow or a black hole: planes of x, y and z for its vertices' positions in the world, and then
-/// for their normals. Other meshes are drawn from their Geometry, and take no room.
+/// for their normals. Other meshes are drawn from their Geometry, and take no memory in the frame.
 struct DeformedMesh {
   static constexpr int kPlanes = 6;
   /// With shelter, settling or tearing, three more follow: the share of the snow that reaches each vertex, how
-  /// white its drift is, and how far it is torn. The last two are whole from 1.
+  /// white its drift is, and how far it is torn. The last two have their full effect at 1 and above.
   static constexpr int kMarkPlanes = 3;
 
   size_t mesh = 0;  // its place in the scene
@@ -74,7 +74,8 @@ struct FrameTarget {
   std::span<std::byte> memory;  // on the simulation's device
   vec3 eye{0};                  // for the order of depth
   vec3 forward{0, 0, -1};
-  /// The time of a frame of this scene that the memory still holds. Meshes that are as they were then are skipped.
+  /// If the memory still holds an earlier frame of this layout, its time. Meshes unchanged since then are not
+  /// rewritten.
   std::optional<double> holds_time{};
 };
 

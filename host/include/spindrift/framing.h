@@ -6,7 +6,7 @@
 
 namespace spindrift {
 
-/// Round every live particle, by its size, and every deformed mesh. Nothing if there is neither.
+/// The bounds of every live particle, with its size, and of every mesh as deformed. Empty if there is neither.
 std::optional<Bounds> present_bounds(Simulation& simulation);
 
 /// Moves and zooms the orbit, without turning it, so that the bounds just fit. `view` is the one that it applies to.

@@ -61,7 +61,7 @@ struct Geometry {
 Geometry load_geometry(const std::filesystem::path& file);
 
 /// Copies the caller's arrays; with no triangles, as a cloud of points. Normals that are 0 are worked out. Vertices
-/// keep their places, so long as a triangle uses each. Throws InputError.
+/// keep their indices, provided that every one is used by a triangle. Throws InputError.
 std::shared_ptr<const Geometry> make_geometry(std::span<const Vertex> vertices, std::span<const glm::uvec3> triangles);
 
 enum class Primitive : uint8_t { quad, plane, cube, sphere, cylinder, cone, torus };

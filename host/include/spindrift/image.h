@@ -51,7 +51,7 @@ bool is_exr(const std::filesystem::path& file);
 
 /// It is tagged as sRGB unless it holds `data`. A file that exists is replaced whole or not at all.
 void save_png(const Picture& picture, const std::filesystem::path& file, ImageContent content = ImageContent::color);
-/// In half floats, as it is. A file that exists is replaced whole or not at all.
+/// Writes the values unconverted, as half floats. A file that exists is replaced whole or not at all.
 void save_exr(const Image& image, const std::filesystem::path& file);
 
 }  // namespace spindrift

@@ -15,11 +15,11 @@ struct Underlay {
   bool on_host = false;                       // or else on the simulation's device
 };
 
-/// What a shader needs to draw listed sprites. kernels/drawing/sprite_types.glsl has the layouts.
+/// What a shader needs to draw listed sprites. kernels/rendering/sprite_types.glsl has the layouts.
 struct SpriteTables {
   const SheetAtlas& atlas;
   std::span<const std::byte> materials;
-  int traits;  // of all of them together
+  int traits;  // the union of all the materials' traits
   bool has_spheres;
 };
 
@@ -33,8 +33,8 @@ struct SpriteList {
 /// The tone curve of `tonemap = "filmic"`, from linear light to linear light under 1.
 vec3 filmic_curve(vec3 light);
 
-/// A picture is `begin`, whatever another renderer is to draw, and `finish`. Drawing waits for the device a few
-/// times, to learn how much is in view. Memory grows with that, and never with the sprites' sizes.
+/// To draw a picture, call `begin`, let any other renderer draw its part, and call `finish`. Drawing waits for the
+/// device a few times, to learn how many sprites are in view. Memory grows with that count, never with their sizes.
 class Painter {
  public:
   enum class Sprites : uint8_t { rasterised, listed };
@@ -47,7 +47,7 @@ class Painter {
 
   /// Takes the simulation to `time`.
   void begin(double time, const View& view, glm::ivec2 size);
-  /// Writes the frame's deformed meshes and mesh particles.
+  /// Writes the frame's deformed meshes and mesh particles. The target must fit the layout as `begin` left it.
   void write_meshes(const FrameTarget& target);
   /// The sprites in view, if they are `listed`.
   SpriteList list_sprites();
@@ -59,7 +59,8 @@ class Painter {
 
   /// Linear and premultiplied, before the tone curve.
   Image image();
-  /// Without its alpha, it is as if over black. With it, it gives the same when laid over black in sRGB.
+  /// Without `keeps_alpha`, the picture is composited over black. With it, compositing over black in sRGB gives the
+  /// same.
   Picture picture(bool keeps_alpha = true);
   /// 8-bit sRGB as if over black, on the device, with the bottom row first.
   std::span<const std::byte> screen_pixels();

@@ -79,7 +79,7 @@ struct Scene {
   std::vector<vec3> handles;
 
   /// Hands a position, a rotation or another vector of an emitter, force, collider or mesh over to `Simulation::move`.
-  /// It starts at its value, or its first key. Whatever it is then copied to moves with it.
+  /// The handle starts at the value, or at its first key. Copies made of the value afterwards follow the same handle.
   Handle handle_for(Animated<vec3>& value) {
     handles.push_back(value.keys.empty() ? value.value : value.keys.front().value);
     value = {{{0, handles.back()}}, false};
@@ -120,7 +120,7 @@ void validate(const Scene& scene);
 /// texture. A Simulation does this to its copy of the scene. Throws InputError.
 std::vector<std::string> load_meshes(Scene& scene);
 
-/// Whether a mesh is a collider, collects snow or sheds particles. Any other can go without changing how they move.
+/// Whether a mesh is a collider, collects snow or sheds particles. Removing any other mesh leaves motion unchanged.
 bool moves_particles(const Scene& scene, const Mesh& mesh);
 
 /// Scales rates and bursts so that about `count` particles are alive at the peak.

@@ -100,10 +100,14 @@ struct MeshShape {
   bool in_order = false;
 
   void declare(auto& key) {
+    declare_motion(key);
+    key("colors", colors, "Tints each particle as the file is where it is born. If not set: true for points.");
+  }
+
+  void declare_motion(auto& key) {
     source.declare(key);
     key("scale", scale, "Births are even over the scaled surface, or over the points of a file with no faces.",
         Limits{-1e9, 1e9});
-    key("colors", colors, "Tints each particle as the file is where it is born. If not set: true for points.");
     key("in_order", in_order, "Births take a file's points in turn and start again, and do not pick at random.");
   }
 };
@@ -114,9 +118,13 @@ struct ShedShape {
   bool colors = true;
 
   void declare(auto& key) {
+    declare_motion(key);
+    key("colors", colors, "Tints each particle as the mesh is where it is born.");
+  }
+
+  void declare_motion(auto& key) {
     key("mesh", mesh,
         "The name of a mesh with a black hole. Each birth picks a point of it, which comes loose if the pull has it.");
-    key("colors", colors, "Tints each particle as the mesh is where it is born.");
   }
 };
 

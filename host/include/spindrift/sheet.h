@@ -6,8 +6,8 @@
 
 namespace spindrift {
 
-/// Every level is a grid of equal cells of whole pixels, each half the size of the one before, down to one
-/// pixel. A cell is only ever made from its own pixels.
+/// A mip chain. Every level is a grid of equal cells of whole pixels, each half the size of the one before, down to one
+/// pixel. A cell is only ever filtered from its own pixels.
 struct Sheet {
   int columns = 1;
   int rows = 1;
@@ -27,7 +27,7 @@ Sheet cut_sheet(const Image& image, const Flipbook& book);
 
 /// Every level of every sheet in one image, so that one draw reaches them all.
 struct SheetAtlas {
-  /// As in kernels/drawing/sheet_types.glsl.
+  /// As in kernels/rendering/sheet_types.glsl.
   struct Entry {
     int first_level = 0;
     int last_level = 0;
@@ -54,7 +54,7 @@ struct Scene;
 struct SheetRecipe {
   std::optional<std::filesystem::path> image{};
   Flipbook book{};
-  bool is_special = false;  // the image is premultiplied, or the disc in its place is solid
+  bool is_special = false;  // with an image: it is premultiplied; without: the default disc is solid
 
   std::string identity() const;
 };

@@ -10,8 +10,9 @@ namespace spindrift {
 
 /// An image that is decoded on request, so that a model's many are never all in memory at once.
 struct Texture {
-  std::string identity;  // the same wherever the pixels are
-  /// Throws InputError for an image that the scene names. One that a mesh file names gives a notice, and nothing.
+  std::string identity;  // equal for textures that have the same pixels
+  /// If decoding fails, throws InputError for an image that the scene names. For one that a mesh file names, it gives a
+  /// notice and returns nothing.
   std::function<std::optional<Image>()> load;
   std::optional<std::filesystem::path> file{};  // if `load` reads one
 };
@@ -32,7 +33,8 @@ struct Surface {
 
 using Notify = std::function<void(const std::string&)>;
 
-/// Of the mesh, or the emitter with mesh particles, at this place in a loaded scene. The scene must outlive them.
+/// The surfaces of the mesh, or of the emitter's mesh particles, at this index in a loaded scene. The scene must
+/// outlive them.
 std::vector<Surface> surfaces_of_mesh(const Scene& scene, size_t mesh, const Notify& notify);
 std::vector<Surface> surfaces_of_emitter(const Scene& scene, size_t emitter, const Notify& notify);
 /// Of the mesh that an emitter gives birth on.
@@ -41,8 +43,8 @@ std::vector<Surface> surfaces_of_shape(const Scene& scene, size_t emitter, const
 /// Throws InputError, with the key that names the image.
 Image load_background(const Scene& scene, size_t layer);
 
-/// Decodes every image of the meshes and backgrounds, to find what drawing them would. It also tells of snow that is
-/// deeper than its mesh is large.
+/// Decodes every image of the meshes and backgrounds, to find the errors that drawing would hit. It also warns of snow
+/// that is deeper than its mesh is wide.
 void check_surfaces(const Scene& scene, const Notify& notify);
 
 }  // namespace spindrift

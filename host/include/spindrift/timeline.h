@@ -26,14 +26,15 @@ class Timeline {
   void seek(double seconds);
   /// Pauses, and goes that many whole steps on or back.
   void step(int64_t steps, const Scene& scene);
-  /// Tells it that real time has passed. After a stall it runs late, since catching up could only stall it again.
+  /// Advances the clock by elapsed real time, but by at most a quarter of a second: catching up after a stall would
+  /// only cause another.
   void pass(Seconds elapsed);
 
-  /// Call this with each new simulation, which may be unstarted. If its particles move as those of `last` did, the
-  /// checkpoints are kept, and it takes over the state where that is quicker than seeking.
+  /// Call this with each new simulation, which may be unstarted. If its particles move exactly as in `last`, the
+  /// checkpoints are kept, and the state is copied from `last` when that is quicker than seeking.
   void adopt(Simulation& simulation, Simulation* last = nullptr);
-  /// Works for about `budget`, and returns the time to show: `time()`, which the simulation is now a short advance
-  /// from, or an earlier one if it has further to go. The clock waits until it has caught up.
+  /// Simulates towards `time()` for about `budget`, and returns the time to draw: `time()` if that is now a short
+  /// advance away, or else the earlier time reached. The clock is paused until the simulation catches up.
   double approach(Simulation& simulation, Seconds budget = Seconds(0.05));
   bool is_catching_up() const { return is_catching_up_; }
 
@@ -50,7 +51,7 @@ class Timeline {
   bool is_catching_up_ = false;
   std::map<int64_t, Snapshot> checkpoints_;  // by step
   int64_t spacing_ = 1;                      // steps between them
-  int64_t stride_ = 1;                       // steps between two looks at the budget
+  int64_t stride_ = 1;                       // steps between checks of the budget
 };
 
 }  // namespace spindrift

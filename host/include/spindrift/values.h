@@ -2,6 +2,8 @@
 //
 // Each struct of a scene lists its keys once, in `declare`: name, member, description and limits. The
 // member's initialiser is the default. Reading, `--set`, validation and the reference page all walk that list.
+// Where some of a struct's keys only change how things look, `declare_motion` lists the others, and checkpoints go by
+// that.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -10,6 +12,7 @@
 #include <array>
 #include <filesystem>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,6 +78,9 @@ struct Animated {
 struct Random {};
 template <class T>
 using OrRandom = std::variant<T, Random>;
+
+/// Numbers and vectors, by name.
+using NamedValues = std::map<std::string, std::variant<float, vec3>>;
 
 /// What a number, or each number in a value, may be.
 struct Limits {

@@ -23,7 +23,7 @@ class Video {
 
   /// A GIF keeps at most 50 pictures of each second.
   void add(const Picture& picture);
-  /// Without this, nothing is kept.
+  /// Completes the file. If this is never called, the video is discarded.
   void finish();
 
  private:

@@ -23,9 +23,9 @@ struct View {
   float nearest() const;
   /// Into a frame at `origin` that looks down -Z.
   glm::mat4 world_to_eye() const;
-  /// Depth is fine where floats are. With perspective it falls from 1 at the near plane to 0 at infinity. Without, it
-  /// rises from 0 at the near plane, which is no further back than `reach`: how far from the world's origin anything
-  /// is.
+  /// Depth is arranged to make the most of float precision. With perspective it is reversed: 1 at the near plane and 0
+  /// at infinity. Without, it rises from 0 at the near plane, which is at most `reach` behind the origin. `reach`
+  /// bounds the distance of anything from the world's origin.
   glm::mat4 projection(float aspect, float reach = std::numeric_limits<float>::infinity()) const;
 };
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "spindrift/scene.h"
+
+namespace spindrift {
+
+/// As `estimate_peak`, for one emitter.
+double estimate_peak_of(const Scene& scene, const Emitter& emitter);
+
+}  // namespace spindrift

@@ -1,0 +1,137 @@
+// A bounding-volume hierarchy of triangles, and the sweep of a ball against them.
+//
+// The tree is complete and stored as a heap, so the next node to visit follows from the number of the last. A
+// walk then needs no stack, which on a GPU would be in slow memory.
+#pragma once
+
+#include "kernels/geometry/sweeps.h"
+
+namespace spindrift::kernels {
+
+/// A two-sided triangle.
+struct Triangle {
+  vec3 a;
+  vec3 b;
+  vec3 c;
+  vec3 normal;
+  uint32_t number;  // in its mesh
+
+  /// Where a ball first touches the face, an edge or a corner. The edges leave no crack between two triangles.
+  /// `tie` is a distance just above rounding error. A ball whose centre starts within it of the plane, such as a
+  /// particle born on the surface, counts as in front.
+  SPINDRIFT_PORTABLE Touch sweep(vec3 from, vec3 to, float radius, float tie) const {
+    const Touch miss{kInfinity, vec3(0), 0};
+    const vec3 up = normal * sign_of(dot_add(from - a, normal, tie));
+    const float start = dot(from - a, up) - radius;
+    const float end = dot(to - a, up) - radius;
+    if (lesser(start, end) >= 0) return miss;
+
+    // The part of the chord that is within `radius` of the plane, and then the part of that over the face.
+    const float entry = start > 0 ? start / (start - end) : 0;
+    const float exit = end < -2 * radius ? (start + 2 * radius) / (start - end) : 1;
+    const vec3 first = mul_add(to - from, entry, from);
+    const vec3 last = mul_add(to - from, exit, from);
+    float over = 0;
+    float past = 1;
+    bool out_of_reach = false;
+    const auto clip = [&](vec3 tail, vec3 head) {
+      const vec3 inward = direction_of(cross(normal, head - tail));
+      const float at_first = dot_add(first - tail, inward, tie);
+      const float at_last = dot_add(last - tail, inward, tie);
+      if (at_first < 0) over = greater(over, at_last >= 0 ? at_first / (at_first - at_last) : kInfinity);
+      if (at_first >= 0 && at_last < 0) past = lesser(past, at_first / (at_first - at_last));
+      out_of_reach |= greater(at_first, at_last) < -radius;
+    };
+    clip(a, b), clip(b, c), clip(c, a);
+    if (out_of_reach) return miss;
+    const Touch face{over <= past && end < 0 ? mul_add(over, exit - entry, entry) : kInfinity, up, end};
+    if (over == 0) return face;
+    // A chord that comes over the face from the side meets an edge first, unless it only grazes it.
+    const Touch edge = sweep_edges(from, to, radius);
+    return edge.fraction <= face.fraction ? edge : face;
+  }
+
+ private:
+  SPINDRIFT_PORTABLE Touch sweep_edges(vec3 from, vec3 to, float radius) const {
+    Touch first{kInfinity, vec3(0), 0};
+    for (int edge = 0; edge < 3; ++edge) {
+      const vec3 tail = edge == 0 ? a : (edge == 1 ? b : c);
+      const vec3 half = ((edge == 0 ? b : (edge == 1 ? c : a)) - tail) * 0.5F;
+      const Touch touch = Capsule{tail + half, radius, direction_of(half), length(half)}.sweep(from, to);
+      if (touch.fraction < first.fraction) first = touch;
+    }
+    return first;
+  }
+};
+
+struct TriangleTree {
+  struct alignas(8) Box {
+    vec3 low;
+    vec3 high;
+  };
+  struct Hit {
+    Touch touch;
+    uint32_t triangle;
+  };
+
+  const Box* boxes = nullptr;  // the root is 1, and the children of n are 2n and 2n + 1
+  const Triangle* triangles = nullptr;
+  uint32_t count = 0;
+  int depth = 0;
+  float reach = 0;  // of the farthest corner from the origin
+
+  SPINDRIFT_PORTABLE uint32_t leaves() const { return 1U << depth; }
+  /// The leaves share the triangles evenly.
+  SPINDRIFT_PORTABLE uint32_t first_triangle_of(uint32_t leaf) const {
+    return static_cast<uint32_t>(uint64_t{count} * leaf >> depth);
+  }
+
+  /// With `AnyWillDo`, the hit need not be the first along the chord.
+  template <bool AnyWillDo>
+  SPINDRIFT_PORTABLE Hit sweep(vec3 from, vec3 to, float radius, float tie) const {
+    const auto inverse = [](float way) { return 1 / (fabsf(way) < kTiny ? kTiny : way); };
+    const vec3 pace(inverse(to.x - from.x), inverse(to.y - from.y), inverse(to.z - from.z));
+    const vec3 from_low = from + (radius + tie);
+    const vec3 from_high = from - (radius + tie);
+    Hit hit{{kInfinity, vec3(0), 0}, 0};
+    const auto crosses = [&](const Box& box) {
+      const vec3 low = (box.low - from_low) * pace;
+      const vec3 high = (box.high - from_high) * pace;
+      const float entry = greater(greater(lesser(low.x, high.x), lesser(low.y, high.y)), lesser(low.z, high.z));
+      const float exit = lesser(lesser(greater(low.x, high.x), greater(low.y, high.y)), greater(low.z, high.z));
+      return greater(entry, 0.0F) <= lesser(exit, lesser(hit.touch.fraction, 1.0F));
+    };
+    uint32_t node = 1;
+    do {
+      if (!crosses(boxes[node])) {
+        node = next_after(node);
+      } else if (node < leaves()) {
+        node *= 2;
+      } else {
+        for (uint32_t index = first_triangle_of(node - leaves()); index < first_triangle_of(node + 1 - leaves());
+             ++index) {
+          const Touch touch = triangles[index].sweep(from, to, radius, tie);
+          if (touch.fraction < hit.touch.fraction) hit = {touch, triangles[index].number};
+        }
+        if (AnyWillDo && hit.touch.fraction < kInfinity) break;
+        node = next_after(node);
+      }
+    } while (node != 1);
+    return hit;
+  }
+
+ private:
+  /// The next node in depth-first order that is not under this one, or the root when the walk is over.
+  SPINDRIFT_PORTABLE static uint32_t next_after(uint32_t node) {
+#ifdef __CUDA_ARCH__
+    return (node + 1) >> (__ffs(node + 1) - 1);
+#else
+    return (node + 1) >> std::countr_zero(node + 1);
+#endif
+  }
+};
+
+/// The thinnest shell round a mesh, relative to the size of its coordinates: well above rounding error, but invisible.
+constexpr float kLeastThickness = 0x1p-16F;
+
+}  // namespace spindrift::kernels

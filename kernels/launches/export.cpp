@@ -1,9 +1,0 @@
-#include "kernels/launches/launches.h"
-#include "kernels/particles/advance.h"
-#include "kernels/particles/rows.h"
-
-namespace spindrift::kernels {
-
-SPINDRIFT_FOR_EACH_CHUNK(Advance<Features::family, WriteRows>);
-
-}  // namespace spindrift::kernels

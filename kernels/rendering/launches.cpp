@@ -1,0 +1,17 @@
+#include "kernels/device/launches.h"
+
+#include "kernels/rendering/bloom.h"
+#include "kernels/rendering/tone_map.h"
+
+namespace spindrift::kernels {
+
+SPINDRIFT_FOR_EACH(CountPairs);
+SPINDRIFT_FOR_EACH(EndRound);
+SPINDRIFT_FOR_EACH(WritePairs);
+SPINDRIFT_FOR_EACH(FindRuns);
+SPINDRIFT_FOR_EACH(Compose);
+SPINDRIFT_FOR_EACH(HalveLevel);
+SPINDRIFT_FOR_EACH(MixLevels);
+SPINDRIFT_FOR_EACH(ToneMap);
+
+}  // namespace spindrift::kernels

@@ -1,0 +1,9 @@
+#include "kernels/steppers/grains/move.h"
+
+#include "kernels/device/launches.h"
+
+namespace spindrift::kernels {
+
+SPINDRIFT_FOR_EACH_CHUNK(MoveGrains);
+
+}  // namespace spindrift::kernels
