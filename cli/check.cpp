@@ -59,8 +59,10 @@ void check(const Arguments& arguments) {
   }
   fmt::print("{} is valid\n", arguments.scene);
   for (size_t index = 0; index < scene.emitters.size(); ++index) {
-    fmt::print("  emitter {}: room {} {} particles\n", scene.emitters[index].name,
-               footprint.grows[index] ? "that grows as needed, counted as" : "for", footprint.slots[index]);
+    fmt::print("  emitter {}: room for {} particles{}\n", scene.emitters[index].name, footprint.slots[index],
+               footprint.grows[index] ? ", by estimate; it starts small, and grows as needed" : "");
+    if (const auto& link = scene.emitters[index].parent; link && link->on == Trigger::collision && link->max_events > 1)
+      fmt::print("    the estimates count one collision for each parent, and there may be {}\n", *link->max_events);
     if (footprint.substeps[index] > 0) fmt::print("    substeps for its contacts: {}\n", footprint.substeps[index]);
   }
   print_meshes(scene);

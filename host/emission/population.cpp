@@ -103,7 +103,16 @@ Peak peak_of(const Scene& scene, std::span<const Emitter> chosen) {
 
 Peak estimate_peak(const Scene& scene) { return peak_of(scene, scene.emitters); }
 
-double estimate_peak_of(const Scene& scene, const Emitter& emitter) { return peak_of(scene, {&emitter, 1}).alive; }
+double estimate_peak_of(const Scene& scene, const Emitter& emitter) {
+  const double sampled = peak_of(scene, {&emitter, 1}).alive;
+  if (!emitter.parent || emitter.parent->on != Trigger::trail || emitter.parent->max_events) return sampled;
+  // Samples can miss a short trail behind a burst that lives long.
+  const Emitter& parent = scene.emitters[find_named(scene.emitters, emitter.parent->emitter).value()];
+  const auto mean_life = [](const Emitter& member) { return (member.lifetime.min + member.lifetime.max) / 2; };
+  const double seconds = std::min(mean_life(emitter), mean_life(parent));
+  return std::max(sampled,
+                  estimate_peak_of(scene, parent) * emitter.parent->count * emitter.parent->rate.value() * seconds);
+}
 
 void scale_to_count(Scene& scene, double count) {
   constexpr double kMaxCount = 4e9;

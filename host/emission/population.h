@@ -4,7 +4,7 @@
 
 namespace spindrift {
 
-/// As `estimate_peak`, for one emitter.
+/// As `estimate_peak`, for one emitter, and closer for a trail.
 double estimate_peak_of(const Scene& scene, const Emitter& emitter);
 
 }  // namespace spindrift

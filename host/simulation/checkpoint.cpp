@@ -73,14 +73,15 @@ bool Checkpoint::fits(const SavedEmitter& saved, size_t index, kernels::Step ste
   }
 
   const Timetable& births = layout_.timetables[emitter.root];
-  const kernels::Tick earliest = end_of(step - emitter.ancestry_steps);
-  const int64_t first_ancestor = births.born_by(earliest);
   const int64_t ancestors = births.born_by(end_of(step));
   int64_t last_id = -1;
   return std::ranges::all_of(saved.particles, [&](const SavedParticle& particle) {
+    if (particle.id <= std::exchange(last_id, particle.id)) return false;
+    if (particle.birth <= end_of(step - emitter.life_steps) || particle.birth > end_of(step)) return false;
+    // An id that is too old for its birth would outlive the range of ranks.
     const int64_t ancestor = particle.id / emitter.descendants;
-    return particle.id > std::exchange(last_id, particle.id) && ancestor >= first_ancestor && ancestor < ancestors &&
-           particle.birth > end_of(step - emitter.life_steps) && particle.birth <= end_of(step);
+    return ancestor < ancestors &&
+           ancestor >= births.born_by(particle.birth - end_of(emitter.ancestry_steps - emitter.life_steps) - 1);
   });
 }
 

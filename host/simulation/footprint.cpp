@@ -119,6 +119,10 @@ Footprint footprint_of(Scene scene, const Options& options) {
     footprint.is_upper_bound |= layout.expects_at_most(index);
     footprint.state_bytes += texel_bytes(scene, index);
   }
+  // The estimate counts one collision for each parent.
+  footprint.is_upper_bound &= std::ranges::none_of(scene.emitters, [](const Emitter& emitter) {
+    return emitter.parent && emitter.parent->on == Trigger::collision && emitter.parent->max_events > 1;
+  });
   footprint.state_bytes += state_bytes(scene, layout, chunks);
   footprint.drawing_bytes = drawing_bytes(BatchLayout(scene, layout, chunks));
   return footprint;

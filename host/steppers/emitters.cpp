@@ -179,7 +179,8 @@ void Emitters::reserve_births(std::span<const int> members, const PassRange& pas
 }
 
 int64_t Emitters::most_particles(size_t emitter) const {
-  return layout.emitters[emitter].grows ? static_cast<int64_t>(most_stored_[emitter]) : pools[emitter].slots();
+  return layout.emitters[emitter].grows ? static_cast<int64_t>(most_stored_[emitter])
+                                        : layout.emitters[emitter].most_in_pass;
 }
 
 void Emitters::begin_events(size_t emitter) {

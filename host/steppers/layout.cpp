@@ -170,6 +170,8 @@ void Layout::size_pools(bool may_grow) {
     const double own = (is_sure_to_grow ? static_cast<double>(expected_chunks(index)) : chunks) * kChunkSize;
     require_slots(index, own, slots += own);
     emitter.chunks = static_cast<int>(chunks);
+    const double reused = emitter.stepper != nullptr ? most_births_within(index, emitter.longest_pass + 1) : 0;
+    emitter.most_in_pass = static_cast<int64_t>(chunks * kChunkSize + std::min(reused, kMaxSlots));
 
     const double ids =
         most_births_within(emitter.root, emitter.ancestry_steps + 2) * static_cast<double>(emitter.descendants);
@@ -180,7 +182,7 @@ void Layout::size_pools(bool may_grow) {
 
     const EmitterLayout& parent = emitters[emitter.parent];
     const double events =
-        1.0 * parent.chunks * kChunkSize * static_cast<double>(events_from_each(index, kernels::kMaxPassSteps));
+        static_cast<double>(parent.most_in_pass) * static_cast<double>(events_from_each(index, kernels::kMaxPassSteps));
     emitter.queue_grows = may_grow && (parent.grows || events > kFewEvents);
     if (!emitter.queue_grows) require_slots(index, 0, events);
     emitter.queue_capacity = static_cast<uint32_t>(emitter.queue_grows ? kFewEvents : events);

@@ -35,6 +35,8 @@ struct EmitterLayout {
   PoolFormat format;
   int chunks = 0;  // to start with
   bool grows = false;
+  /// The most particles that take part in one pass, unless it grows. A stepper reuses slots, so they may be more.
+  int64_t most_in_pass = 0;
   /// Its pool has room for the births of this many steps at once.
   int longest_pass = kernels::kMaxPassSteps;
   uint32_t queue_capacity = 0;  // to start with, for a sub-emitter

@@ -162,10 +162,9 @@ class DenseSchedule : public ChunkSchedule {
   SPINDRIFT_PORTABLE void claim_births(int chunk, bool is_partial) {
     const int64_t first_id = is_partial ? state.born_by_to : state.born_by_from;
     const uint64_t births = emitter.source != nullptr
-                                ? uint64_t{state.queued} * emitter.source->children
+                                ? emitter.source->births()
                                 : (is_partial ? state.born_by_shown : state.born_by_to) - first_id;
     if (births == 0) return;
-    SPINDRIFT_ASSERT(emitter.source == nullptr || state.queued <= emitter.source->capacity);
     const int64_t open_chunks = emitter.pool.chunks_for(state.stored_before + births);
     SPINDRIFT_ASSERT(open_chunks <= emitter.pool.size);
     if (chunk >= open_chunks) return;

@@ -28,6 +28,12 @@ struct EventQueue {
   int children;  // for each event
   Trigger trigger;
 
+  /// The children of the events that are in it.
+  SPINDRIFT_PORTABLE uint64_t births() const {
+    SPINDRIFT_ASSERT(child->queued <= capacity);
+    return uint64_t{lesser(child->queued, capacity)} * children;
+  }
+
   SPINDRIFT_PORTABLE void push(const ParentEvent& event) const {
     if (child->is_replay) return;
     if (event.time <= child->first_birth) return deferred_add(child->totals.born, children);

@@ -193,6 +193,15 @@ TEST_P(Checkpoints, WithAParticleThatTheSceneCannotHaveAreRefused) {
   EXPECT_THAT(refusal_of(files.read("state")), HasSubstr("altered"));
 }
 
+TEST_P(Checkpoints, WithAnIdThatIsTooOldForItsBirthAreRefused) {
+  Simulation simulation = run("emitter = [{ rate = 100, lifetime = 2 }]", 3);
+  simulation.save_state(files / "state");
+  SavedState state = read_state_file(files / "state", 1 << 20);
+  state.emitters[0].particles.front().birth = state.emitters[0].particles.back().birth;
+  write_state_file(files / "state", state);
+  EXPECT_THAT(input_error_of([&] { simulation.load_state(files / "state"); }), HasSubstr("altered"));
+}
+
 TEST_P(Checkpoints, WithTotalsThatNoSceneCanReachAreRefused) {
   Simulation simulation = start(R"(
     mesh = [{ primitive = "plane", snow = { detail = 9, settle.emitters = ["flakes"] } }]

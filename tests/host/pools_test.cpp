@@ -56,6 +56,24 @@ TEST_P(Pools, OfATrailDoNotDependOnHowLongItsParentLives) {
   EXPECT_EQ(slots_with(600), slots_with(6)) << "nor where they cannot grow";
 }
 
+TEST_P(Pools, OfATrailAreEstimatedFromItsParents) {
+  const double bytes = use_of(fmt::format(kTrail, 60), 2).bytes;
+  EXPECT_NEAR(footprint_of(parse_scene(fmt::format(kTrail, 60)), growing()).state_bytes, bytes, bytes / 3);
+}
+
+TEST_P(Pools, OfGrainsQueueTheEventsOfEveryGrainThatUsesASlotInAPass) {
+  const Scene scene = parse_scene(R"(simulation.steps_per_second = 20
+    emitter = [{ name = "a", rate = 1100, lifetime = 2.02, shape = { type = "box", size = [9, 9, 9] }, contacts = { radius = 0.01, stiffness = 10 } },
+               { name = "b", parent = { emitter = "a", on = "trail", rate = 1.99 }, lifetime = 3 }])");
+  Simulation stepped(scene, {.device = DeviceKind::cpu});
+  walk_to(stepped, 4);
+  for (const Options& chosen : {options(), growing()}) {
+    Simulation jumped(scene, chosen);
+    jumped.advance_to(4);
+    EXPECT_EQ(jumped.hash(), stepped.hash());
+  }
+}
+
 TEST_P(Pools, UseTheSlotsOfEarlyDeathsAgain) {
   const Use use = use_of(R"(simulation.steps_per_second = 10
     emitter = [{ rate = 12000, lifetime = 120, position = [0, 1, 0], velocity = [0, -1, 0] }]

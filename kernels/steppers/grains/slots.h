@@ -1,5 +1,5 @@
-// Moves grains between the order of cells and the emitter's dense pool. A grain keeps one slot there for life, its home.
-// That holds its id, birth and attributes, and PublishGrains copies its position and velocity to it.
+// Moves grains between the order of cells and the emitter's dense pool. A grain keeps one slot there for life, its
+// home. That holds its id, birth and attributes, and PublishGrains copies its position and velocity to it.
 #pragma once
 
 #include "kernels/emission/birth.h"
@@ -58,7 +58,7 @@ struct AdmitGrains {
     const Emitter& emitter = *grain_slots.emitter;
     const bool is_child = emitter.source != nullptr;
     const int64_t start = (is_child ? 0 : first_id) + int64_t{item} * kChunkSize;
-    const int64_t end = is_child ? int64_t{grain_slots.state->queued} * emitter.source->children : end_id;
+    const int64_t end = is_child ? static_cast<int64_t>(emitter.source->births()) : end_id;
     const auto count = static_cast<int>(clamped<int64_t>(end - start, 0, kChunkSize));
     for (int first = 0; first < count; first += Lanes::kWidth) {
       Packet<Lanes> packet{};
