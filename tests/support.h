@@ -18,7 +18,7 @@ bool is_emulated();
 /// The size of a test's work: `full`, or `emulated` where the GPU is an emulator's, and so thousands of times slower.
 template <class Size>
 Size sized(Size full, Size emulated) {
-  return is_emulated() ? emulated : full;
+  return std::move(is_emulated() ? emulated : full);
 }
 
 /// A suite that derives from this, and is named in ON_EACH_DEVICE, runs on the CPU and on the GPU.

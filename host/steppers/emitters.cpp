@@ -23,6 +23,7 @@ Arena arena_with_handles(kernels::Device& device, const Scene& scene) {
 
 BatchLayout batches_of(const Scene& scene, const Layout& layout, const std::vector<Pool>& pools) {
   std::vector<int64_t> chunks;
+  chunks.reserve(layout.emitters.size());
   for (size_t index = 0; index < layout.emitters.size(); ++index)
     chunks.push_back(pools.empty() ? layout.emitters[index].chunks : pools[index].chunks());
   return {scene, layout, chunks};

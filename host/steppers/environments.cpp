@@ -85,9 +85,11 @@ class Builder {
       if (is_animated(force.entry)) forces.push_back({force.source, forces_on_device_ + force.entry / 2});
     }
     std::vector<kernels::AnimatedCollider> colliders;
+    colliders.reserve(moving_colliders_.size());
     for (const auto& [entry, source] : moving_colliders_)
       colliders.push_back({source, colliders_on_device_ + entry / 2});
     std::vector<kernels::AnimatedFlow> flows;
+    flows.reserve(changing_flows_.size());
     for (const auto& [entry, sources] : changing_flows_)
       flows.push_back({arena_.upload(sources), flows_on_device_ + entry / 2});
     return {arena_.upload(forces),

@@ -69,7 +69,8 @@ void Pool::grow_to(int chunks) {
       for (int64_t chunk = 0; chunk < slab.chunks; ++chunk)
         addresses.push_back(slab.columns.get() + chunk * view_.columns);
     }
-    device_.upload(table_.get(), addresses.data(), std::span(addresses).size_bytes());
+    const auto bytes = std::as_bytes(std::span(addresses));
+    device_.upload(static_cast<void*>(table_.get()), bytes.data(), bytes.size());
   }
   kernels::Pool added = view_;
   added.headers += had;

@@ -1,5 +1,6 @@
 #include "kernels/maths/noise.h"
 
+#include <glm/glm.hpp>
 #include <gmock/gmock.h>
 
 #include <random>
