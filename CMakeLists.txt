@@ -9,6 +9,7 @@ option(SPINDRIFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPINDRIFT_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/toolchain.cmake)
+include(cmake/vector_widths.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)

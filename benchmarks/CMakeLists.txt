@@ -1,8 +1,11 @@
 find_package(CLI11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # The baselines are compiled as their authors would: they may fuse and approximate.
-add_library(spindrift_baselines STATIC baselines/plain_cpu.cpp baselines/plain_deformers.cpp baselines/usual_grains.cpp)
-target_link_libraries(spindrift_baselines PRIVATE spindrift_settings)
+add_library(spindrift_baselines STATIC baselines/plain_cpu.cpp baselines/plain_deformers.cpp)
+target_link_libraries(spindrift_baselines PRIVATE spindrift_settings OpenMP::OpenMP_CXX)
+spindrift_add_for_each_width(spindrift_baselines SOURCES baselines/usual_grains.cpp LIBRARIES spindrift_settings
+  OPTIONS -fno-math-errno -ffp-contract=fast)
 target_compile_options(spindrift_baselines PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno -ffp-contract=fast> $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
 if(SPINDRIFT_HAS_CUDA)

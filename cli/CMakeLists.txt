@@ -11,7 +11,7 @@ add_custom_target(spindrift_version
 
 # All of the program that needs no OpenGL.
 add_library(spindrift_commands OBJECT main.cpp arguments.cpp progress.cpp terminal.cpp bake.cpp bench.cpp bench_report.cpp
-  check.cpp drawing.cpp info.cpp machine.cpp render.cpp simulate.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+  check.cpp drawing.cpp frame_timer.cpp info.cpp machine.cpp render.cpp simulate.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 target_link_libraries(spindrift_commands PUBLIC spindrift spindrift_settings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 if(SPINDRIFT_HAS_CUDA)
   target_link_libraries(spindrift_commands PUBLIC CUDA::cudart_static)

@@ -29,7 +29,8 @@ std::optional<std::pair<int64_t, int64_t>> parse_pair(std::string_view text, std
 }  // namespace
 
 Options Arguments::options() const {
-  Options chosen{.threads = threads, .graphs = !no_graph, .grows = true};
+  Options chosen{
+      .threads = threads.empty() ? 0 : threads.front(), .vector_bits = vector_bits, .graphs = !no_graph, .grows = true};
   if (device == "auto") return chosen;
   chosen.device = device == "cpu" ? DeviceKind::cpu : DeviceKind::cuda;
   if (device == "cpu" || device == "cuda") return chosen;

@@ -17,7 +17,8 @@ struct Arguments {
   std::vector<std::string> settings;
   std::vector<std::string> counts;
   std::string device = "auto";
-  int threads = 0;
+  std::vector<int> threads;
+  int vector_bits = 0;
   bool no_graph = false;
   bool json = false;
 
@@ -39,6 +40,8 @@ struct Arguments {
   std::optional<float> ui_scale;
   std::string screenshots;
   bool draw = false;
+  int timed_frames = 40;
+  bool by_emitter = false;
   std::string compare;
   std::string profile_frames;
   bool reference = false;

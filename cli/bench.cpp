@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
-#include <cmath>
 
 #include "cli/bench_report.h"
 #include "cli/commands.h"
+#include "cli/frame_timer.h"
 #include "cli/machine.h"
 #include "cli/version.h"
 #include "spindrift/timing.h"
@@ -13,103 +12,141 @@
 namespace spindrift::cli {
 namespace {
 
-// Fixed, so that the hash after them is the same on every device.
-constexpr int kWarmUpFrames = 3;
-constexpr int kTimedFrames = 40;
-constexpr int kStagedFrames = 20;
 constexpr int kMostProfiledFrames = 10'000;
+/// Of the frames' time. An idle machine keeps threads waiting for far less.
+constexpr double kMostWaiting = 0.1;
 
-using Frame = std::function<void()>;
+/// One number of threads, and what it can move.
+struct Setup {
+  Options options;
+  double copy_gb_per_s;
+};
 
-double percentile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  return values[std::lround(share * static_cast<double>(values.size() - 1))];
+double start_time(const Arguments& arguments, const Scene& scene) {
+  return arguments.time ? *arguments.time : estimate_peak(scene).time;
 }
 
-/// Times the stages in separate frames, since the timing events cost a little. A stage may run many times in a frame.
-void add_stages(Json& result, Simulation& simulation, const Frame& frame) {
-  nlohmann::ordered_map<std::string, std::vector<double>> totals;
-  for (int index = 0; index < kStagedFrames; ++index) {
-    for (const StageTime& stage : time_stages(simulation, frame)) {
-      std::vector<double>& times = totals[std::string(stage.name)];
-      times.resize(kStagedFrames);
-      times[index] += stage.milliseconds;
-    }
+Json describe_times(const FrameTimes& times) {
+  Json result{{"frame_ms", times.percentile(0.5)},
+              {"least_ms", times.percentile(0)},
+              {"p95_ms", times.percentile(0.95)},
+              {"busy", times.waiting_share > kMostWaiting}};
+  for (const FrameTimes::Stage& stage : times.stages) {
+    result["stages"][stage.name] = stage.in_median_frame;
+    result["stages_p95"][stage.name] = stage.p95;
   }
-  result["stages"] = result["stages_p95"] = Json::object();
-  for (const auto& [name, times] : totals) {
-    result["stages"][name] = percentile(times, 0.5);
-    result["stages_p95"][name] = percentile(times, 0.95);
-  }
+  result["samples_ms"] = times.samples;
+  return result;
 }
 
-std::vector<double> time_by_the_clock(const Frame& frame) {
-  std::vector<double> milliseconds(kTimedFrames);
-  for (double& taken : milliseconds) {
-    const auto started = std::chrono::steady_clock::now();
-    frame();
-    taken = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count();
-  }
-  return milliseconds;
-}
-
-/// Runs the profiled frames. They come last, so that the profiler slows no timed frame.
-void profile(Simulation& simulation, const Frame& frame, std::pair<int64_t, int64_t> range) {
-  for (int64_t index = 0; index <= range.second; ++index) {
-    if (index == range.first) switch_profiler(simulation, true);
-    frame();
-  }
-  switch_profiler(simulation, false);
+void warn_if_busy(const FrameTimes& times) {
+  if (times.waiting_share <= kMostWaiting) return;
+  notice(
+      fmt::format("the machine was too busy to measure: threads waited for a core for {:.0f}% of the frames' time; "
+                  "stop other work, or lower --threads",
+                  100 * times.waiting_share));
 }
 
 Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_per_s, size_t cache_bytes) {
-  const double steps_per_second = simulation.scene().simulation.steps_per_second;
-  simulation.advance_to(std::ceil(estimate_peak(simulation.scene()).time * steps_per_second) / steps_per_second);
-  Frame frame = [&] {
-    stop_if_interrupted();
-    simulation.advance_to_own_frame(simulation.time_after(1));
-  };
-  for (int index = 0; index < kWarmUpFrames; ++index) frame();
-  std::vector<double> times = time_each(simulation, kTimedFrames, frame);
+  FrameTimer timer(arguments, simulation, start_time(arguments, simulation.scene()));
+  const double started_at = simulation.time();
+  FrameTimes times = timer.time();
   const size_t bytes = bytes_moved_by_frame(simulation);
-  const double gb_per_s = static_cast<double>(bytes) / percentile(times, 0.5) * 1e-6;
+  const double gb_per_s = static_cast<double>(bytes) / times.percentile(0.5) * 1e-6;
+  const bool on_cpu = simulation.options().device == DeviceKind::cpu;
   Json result{{"alive", simulation.census().total.alive},
+              {"threads", on_cpu ? Json(simulation.options().threads) : Json()},
+              {"time", started_at},
               {"hash", hex(simulation.hash())},
               {"bytes_moved", bytes},
               {"gb_per_s", gb_per_s},
               {"share_of_copy", gb_per_s / copy_gb_per_s},
               // Positions and velocities are a third of the bytes, and are written where they were read.
               {"fits_in_cache", bytes * 2 / 3 <= cache_bytes}};
-
   if (arguments.draw) {
-    // OpenGL's work is not on the simulation's stream, so only the wall clock sees all of it.
-    const auto paint = make_painter(arguments, simulation);
-    paint(simulation.time());
-    frame = [&simulation, paint] {
-      stop_if_interrupted();
-      paint(simulation.time_after(1));
-    };
-    times = time_by_the_clock(frame);
+    timer.add_picture();
+    times = timer.time();
   }
-  result["frame_ms"] = percentile(times, 0.5);
-  result["p95_ms"] = percentile(times, 0.95);
-  add_stages(result, simulation, frame);
-  if (const auto range = arguments.profiled_range(kMostProfiledFrames)) profile(simulation, frame, *range);
+  timer.add_stages(times);
+  warn_if_busy(times);
+  result.update(describe_times(times));
+  // Last, so that the profiler slows no timed frame.
+  if (const auto range = arguments.profiled_range(kMostProfiledFrames)) timer.profile(*range);
   return result;
 }
 
-Json describe_run(const Arguments& arguments, const Options& options) {
-  const Machine machine = describe_machine(options);
+/// The scene with no births but those of that emitter and its ancestors. With no name, it has none at all.
+Scene with_births_of(Scene scene, std::optional<std::string> name) {
+  std::vector<std::string> kept;
+  while (name) {
+    kept.push_back(*name);
+    const Emitter& emitter = *std::ranges::find(scene.emitters, *name, &Emitter::name);
+    name = emitter.parent ? std::optional(emitter.parent->emitter) : std::nullopt;
+  }
+  for (Emitter& emitter : scene.emitters) {
+    if (std::ranges::count(kept, emitter.name) > 0) continue;
+    emitter.rate = {};
+    emitter.bursts.clear();
+    emitter.parent.reset();
+  }
+  return scene;
+}
+
+/// Emitters share launches, so no stage is one emitter's. Each is timed by what its births add to a frame.
+Json measure_emitters(const Arguments& arguments, const Scene& scene, const Options& options) {
+  struct Cost {
+    double milliseconds;
+    int64_t alive;
+  };
+  const auto cost_with = [&](const std::optional<std::string>& name) {
+    Simulation simulation = start(with_births_of(scene, name), options);
+    FrameTimer timer(arguments, simulation, start_time(arguments, scene));
+    FrameTimes times = timer.time();
+    const int64_t alive = simulation.census().total.alive;
+    if (arguments.draw) {
+      timer.add_picture();
+      times = timer.time();
+    }
+    return Cost{times.percentile(0.5), alive};
+  };
+  const Cost empty = cost_with(std::nullopt);
+  std::map<std::string, Cost> costs;
+  for (const Emitter& emitter : scene.emitters) costs[emitter.name] = cost_with(emitter.name);
+  Json emitters = Json::array();
+  for (const Emitter& emitter : scene.emitters) {
+    const Cost with = costs.at(emitter.name);
+    const Cost without = emitter.parent ? costs.at(emitter.parent->emitter) : empty;
+    emitters.push_back({{"name", emitter.name},
+                        {"alive", with.alive - without.alive},
+                        {"adds_ms", with.milliseconds - without.milliseconds}});
+  }
+  return {{"empty_frame_ms", empty.milliseconds}, {"emitters", emitters}};
+}
+
+std::vector<Setup> measure_setups(const Arguments& arguments) {
+  const Options chosen = Simulation({}, arguments.options()).options();
+  if (arguments.threads.size() > 1 && chosen.device != DeviceKind::cpu)
+    throw InputError("--threads: a list is for the CPU; add --device cpu");
+  std::vector<Setup> setups(std::max<size_t>(arguments.threads.size(), 1), {chosen, 0});
+  for (size_t index = 0; index < arguments.threads.size(); ++index)
+    setups[index].options.threads = arguments.threads[index];
+  for (Setup& setup : setups) setup.copy_gb_per_s = measure_copy_bandwidth(setup.options) / 1e9;
+  return setups;
+}
+
+Json describe_run(const Arguments& arguments, const Setup& setup) {
+  const Machine machine = describe_machine(setup.options);
   const glm::ivec2 size = arguments.picture_size();
   return {{"scene", std::filesystem::path(arguments.scene).stem().string()},
+          {"settings", arguments.settings},
           {"picture", arguments.draw ? Json{size.x, size.y} : Json()},
           {"version", version()},
           {"commit", commit()},
-          {"device", describe_device(options)},
+          {"device", describe_device(setup.options)},
           {"processor", machine.processor},
           {"driver", machine.driver.empty() ? Json() : Json(machine.driver)},
           {"cache_bytes", machine.cache_bytes},
-          {"copy_gb_per_s", measure_copy_bandwidth(options) / 1e9}};
+          {"copy_gb_per_s", setup.copy_gb_per_s}};
 }
 
 }  // namespace
@@ -122,18 +159,23 @@ void bench(const Arguments& arguments) {
     footprint_of(scene, arguments.options());  // refuses one past a limit before any is timed
   const Json earlier = arguments.compare.empty() ? Json() : read_report(arguments.compare);
   const bool profiled = arguments.profiled_range(kMostProfiledFrames).has_value();
-  const Options options = Simulation({}, arguments.options()).options();
-  if (profiled && options.device != DeviceKind::cuda)
-    notice("--profile-frames: Nsight records nothing, since the simulation is on the CPU");
 
   // Measure the machine first, because the driver stays busy for a while after a large scene frees its memory.
-  Json report = describe_run(arguments, options);
+  const std::vector<Setup> setups = measure_setups(arguments);
+  if (profiled && setups.front().options.device != DeviceKind::cuda)
+    notice("--profile-frames: Nsight records nothing, since the simulation is on the CPU");
+  Json report = describe_run(arguments, setups.front());
   Json results = Json::array();
-  for (Scene& scene : scenes) {
-    Simulation simulation = start(std::move(scene), options);
-    if (results.empty()) announce_device(arguments, simulation);
-    results.push_back(measure(arguments, simulation, report["copy_gb_per_s"], report["cache_bytes"]));
-    warn_of_losses(simulation);
+  for (const Scene& scene : scenes) {
+    for (const Setup& setup : setups) {
+      {
+        Simulation simulation = start(scene, setup.options);
+        if (results.empty()) announce_device(arguments, simulation);
+        results.push_back(measure(arguments, simulation, setup.copy_gb_per_s, report["cache_bytes"]));
+        warn_of_losses(simulation);
+      }
+      if (arguments.by_emitter) results.back().update(measure_emitters(arguments, scene, setup.options));
+    }
   }
   report["results"] = results;
   if (!earlier.is_null()) compare_reports(report, earlier);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 
@@ -13,8 +14,10 @@ Json essentials_of(const Json& report) {
   Json kept{{"results", Json::array()}};
   for (const char* key : {"device", "commit", "scene"}) kept[key] = report.at(key).get<std::string>();
   kept["picture"] = report.at("picture");
+  kept["settings"] = report.value("settings", std::vector<std::string>());
   for (const Json& result : report.at("results").get<std::vector<Json>>()) {
     kept["results"].push_back({{"alive", result.at("alive").get<int64_t>()},
+                               {"threads", result.value("threads", Json())},
                                {"frame_ms", result.at("frame_ms").get<double>()},
                                {"hash", result.at("hash").get<std::string>()},
                                {"stages", result.at("stages").get<std::map<std::string, double>>()}});
@@ -22,12 +25,25 @@ Json essentials_of(const Json& report) {
   return kept;
 }
 
-Json match_of(const Json& result, const Json& candidates) {
+/// Whether a run had a list of `--threads`.
+bool varies_threads(const Json& results) {
+  return std::any_of(results.begin(), results.end(),
+                     [&](const Json& result) { return result["threads"] != results[0]["threads"]; });
+}
+
+Json match_of(const Json& result, const Json& candidates, bool by_threads) {
   const double alive = result["alive"];
   for (const Json& candidate : candidates) {
+    if (by_threads && candidate["threads"] != result["threads"]) continue;
     if (std::abs(candidate["alive"].get<double>() - alive) <= 0.01 * alive) return candidate;
   }
   return nullptr;
+}
+
+std::string settings_of(const Json& run) {
+  std::string text;
+  for (const Json& setting : run["settings"]) text += " --set " + setting.get<std::string>();
+  return text;
 }
 
 std::string text_at(const Json& object, const char* key) { return object[key].get<std::string>(); }
@@ -38,20 +54,34 @@ void print_times(std::string_view name, double median, double p95, double earlie
   fmt::print("\n");
 }
 
-void print_result(const Json& result) {
+void print_emitters(const Json& result) {
+  fmt::print("  {:<16}{:>11}{:>11}\n", "emitter", "adds, ms", "alive");
+  for (const Json& emitter : result["emitters"]) {
+    fmt::print("    {:<14}{:>11.4f}{:>11}\n", text_at(emitter, "name"), emitter["adds_ms"].get<double>(),
+               emitter["alive"].get<int64_t>());
+  }
+  fmt::print("  with no births, a frame takes {:.4f} ms\n", result["empty_frame_ms"].get<double>());
+}
+
+void print_result(const Json& result, bool names_threads) {
   const Json earlier = result.value("earlier", Json());
   const bool compared = earlier.is_object();
-  fmt::print("\n{} alive, hash {}{}\n", result["alive"].get<int64_t>(), text_at(result, "hash"),
+  fmt::print("\n{} alive{}, hash {}{}\n", result["alive"].get<int64_t>(),
+             names_threads ? fmt::format(", --threads {}", result["threads"].get<int>()) : "", text_at(result, "hash"),
              compared && earlier["hash"] != result["hash"] ? "; it was " + text_at(earlier, "hash") : "");
   fmt::print("  a step and its records move {:.2f} MB at {:.1f} GB/s, {:.0f}% of a copy{}\n",
              result["bytes_moved"].get<double>() / 1e6, result["gb_per_s"].get<double>(),
              100 * result["share_of_copy"].get<double>(), result["fits_in_cache"] == true ? " (fits in cache)" : "");
+  fmt::print("  {} frames from {:.4g} s; the quickest took {:.4f} ms{}\n", result["samples_ms"].size(),
+             result["time"].get<double>(), result["least_ms"].get<double>(),
+             result["busy"] == true ? "; the machine was too busy" : "");
   fmt::print("  {:<16}{:>11}{:>11}{}\n", "ms", "median", "p95", compared ? "     earlier   change" : "");
   print_times("frame", result["frame_ms"], result["p95_ms"], compared ? earlier["frame_ms"].get<double>() : 0);
   for (const auto& stage : result["stages"].items()) {
     print_times("  " + stage.key(), stage.value(), result["stages_p95"][stage.key()],
                 compared ? earlier["stages"].value(stage.key(), 0.0) : 0);
   }
+  if (result.contains("emitters")) print_emitters(result);
 }
 
 }  // namespace
@@ -70,14 +100,15 @@ Json read_report(const std::string& file) {
 
 void compare_reports(Json& report, const Json& earlier) {
   const bool same_work = report["scene"] == earlier["scene"] && report["picture"] == earlier["picture"];
+  const bool by_threads = varies_threads(report["results"]) || varies_threads(earlier["results"]);
   for (Json& result : report["results"]) {
-    result["earlier"] = same_work ? match_of(result, earlier["results"]) : Json();
+    result["earlier"] = same_work ? match_of(result, earlier["results"], by_threads) : Json();
     if (result["earlier"].is_null()) {
-      notice(fmt::format("--compare: the earlier run did not time {} with {} alive and the same --draw and --size",
-                         text_at(report, "scene"), result["alive"].get<int64_t>()));
+      notice(fmt::format("--compare: the earlier run did not time {} with {} alive and the same {}--draw and --size",
+                         text_at(report, "scene"), result["alive"].get<int64_t>(), by_threads ? "--threads, " : ""));
     }
   }
-  report["earlier"] = {{"device", earlier["device"]}, {"commit", earlier["commit"]}};
+  report["earlier"] = {{"device", earlier["device"]}, {"commit", earlier["commit"]}, {"settings", earlier["settings"]}};
 }
 
 void print_report(const Json& report) {
@@ -86,9 +117,12 @@ void print_report(const Json& report) {
   fmt::print("memory:   a copy moves {:.0f} GB/s, and the cache holds {} MiB\n", report["copy_gb_per_s"].get<double>(),
              report["cache_bytes"].get<size_t>() >> 20);
   fmt::print("commit:   {}\n", text_at(report, "commit"));
-  if (report.contains("earlier"))
-    fmt::print("earlier:  {} on {}\n", text_at(report["earlier"], "commit"), text_at(report["earlier"], "device"));
-  for (const Json& result : report["results"]) print_result(result);
+  fmt::print("scene:    {}{}\n", text_at(report, "scene"), settings_of(report));
+  if (report.contains("earlier")) {
+    const Json& earlier = report["earlier"];
+    fmt::print("earlier:  {} on {}{}\n", text_at(earlier, "commit"), text_at(earlier, "device"), settings_of(earlier));
+  }
+  for (const Json& result : report["results"]) print_result(result, varies_threads(report["results"]));
 }
 
 }  // namespace spindrift::cli

@@ -12,7 +12,8 @@ void info(const Arguments& arguments) {
     return;
   }
   const Options options = arguments.options();
-  std::vector<std::string> devices{describe_device({.device = DeviceKind::cpu, .threads = arguments.threads})};
+  std::vector<std::string> devices{describe_device(
+      {.device = DeviceKind::cpu, .threads = arguments.options().threads, .vector_bits = arguments.vector_bits})};
   std::string why_no_cuda;
   try {
     for (int ordinal = 0;; ++ordinal)

@@ -54,6 +54,18 @@ Machine describe_machine([[maybe_unused]] const Options& options) {
   return describe_cpu();
 }
 
+double seconds_kept_waiting() {
+  double total = 0;
+  std::error_code ignored;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
+    double running = 0;
+    double waiting = 0;
+    std::ifstream(thread.path() / "schedstat") >> running >> waiting;
+    total += waiting * 1e-9;
+  }
+  return total;
+}
+
 void switch_profiler(Simulation& simulation, [[maybe_unused]] bool on) {
   simulation.wait();
 #if SPINDRIFT_HAS_CUDA

@@ -1,4 +1,5 @@
-// What `bench` needs of the machine that the simulation does not: its make, its cache, and the profiler's switch.
+// What `bench` needs of the machine that the simulation does not: its make, its cache, its load, and the profiler's
+// switch.
 #pragma once
 
 #include "spindrift/simulation.h"
@@ -13,6 +14,9 @@ struct Machine {
 
 /// `options` are those of a simulation, with the device chosen.
 Machine describe_machine(const Options& options);
+
+/// The seconds that this process's threads have spent ready to run, with no core free for them.
+double seconds_kept_waiting();
 
 /// Waits for the device, and then starts or stops the recording of Nsight. On the CPU there is none to switch.
 void switch_profiler(Simulation& simulation, bool on);

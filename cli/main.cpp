@@ -55,6 +55,10 @@ class CommandLine {
     add_bake();
 
     CLI::App& timing = add_scene_command("bench", "Time a frame: one step and its draw records", &bench);
+    timing.add_option("--time", arguments_.time, "Start at this many seconds; by default at the scene's peak");
+    timing.add_option("--frames", arguments_.timed_frames, "How many frames to time; 40 by default")
+        ->check(CLI::Range(1, 100'000));
+    timing.add_flag("--emitters", arguments_.by_emitter, "Also time what each emitter adds to the frame");
     timing.add_flag("--draw", arguments_.draw, "Include the picture");
     timing.add_option("--compare", arguments_.compare, "Set the times against an earlier output of --json")
         ->check(CLI::ExistingFile);
@@ -83,7 +87,13 @@ class CommandLine {
   CLI::App& add_command(const char* name, const char* description, void (*command)(const Arguments&)) {
     CLI::App& app = *app_.add_subcommand(name, description)->callback([this, command] { command(arguments_); });
     app.add_option("--device", arguments_.device, "auto, cpu, cuda or cuda:N")->transform(CLI::detail::to_lower);
-    app.add_option("--threads", arguments_.threads, "CPU threads; all by default")->check(CLI::Range(1, 1024));
+    CLI::Option* threads =
+        app.add_option("--threads", arguments_.threads, "CPU threads, all by default; bench takes a list")
+            ->check(CLI::Range(1, 1024))
+            ->allow_extra_args(false);
+    command == &bench ? threads->delimiter(',') : threads->expected(1);
+    app.add_option("--vector-bits", arguments_.vector_bits, "The CPU's vector width; its widest by default")
+        ->check(CLI::IsMember({128, 256, 512}));
     app.add_flag("--json", arguments_.json, "Print one JSON object");
     return app;
   }

@@ -39,7 +39,7 @@ if(SPINDRIFT_HAS_CUDA)
 endif()
 message(STATUS "Spindrift: CUDA is ${SPINDRIFT_HAS_CUDA}")
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
@@ -53,7 +53,7 @@ target_compile_options(spindrift_settings INTERFACE
   $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 -lineinfo --expt-relaxed-constexpr -diag-suppress=20012
     # Device code that calls a host function loses its stores, so that is an error for every user.
     $<IF:$<BOOL:${SPINDRIFT_WERROR}>,-Werror=all-warnings,-Werror=cross-execution-space-call>>)
-target_link_libraries(spindrift_settings INTERFACE glm::glm OpenMP::OpenMP_CXX)
+target_link_libraries(spindrift_settings INTERFACE glm::glm)
 
 # The same bits on every device: nothing is fused unless the source says so.
 add_library(spindrift_exact INTERFACE)

@@ -49,8 +49,7 @@ void Renderer::draw(double time, glm::ivec2 size, const Orbit& orbit) {
 void Renderer::draw(double time, glm::ivec2 size, const View& view) {
   view_ = view;
   size_ = size;
-  painter_.begin(time, view, size);
-  draws_with_gl_ ? gl_->draw(time, view, size) : painter_.finish();
+  painter_.draw(time, view, size, [&] { draws_with_gl_ ? gl_->draw(time, view, size) : painter_.finish(); });
 }
 
 void Renderer::show_in_window() { gl_->show_in_window(painter_.screen_pixels(), size_); }

@@ -6,6 +6,7 @@
 #include "host/baking/loop_period.h"
 #include "host/baking/motion.h"
 #include "host/baking/speed_limit.h"
+#include "kernels/device/cpu/thread_pool.h"
 #include "spindrift/baking.h"
 
 namespace spindrift {
@@ -148,15 +149,14 @@ BakedSheet Bake::run(Simulation& simulation, const Draw& draw) const {
   const std::vector<Image> halfway = draw_frames(draw_at, 0.5);
   const int last = frames() - 1;
   sheet.motions.resize(frames());
-#pragma omp parallel for schedule(dynamic) num_threads(simulation.options().threads)
-  for (int frame = 0; frame <= last; ++frame) {
+  kernels::cpu::ThreadPool(simulation.options().threads).for_each(frames(), [&](int64_t frame) {
     const Image* before = frame > 0 || options_.loop ? &halfway[frame > 0 ? frame - 1 : last] : nullptr;
     sheet.motions[frame] =
         fit_motion(sheet.frames[frame], before, frame < last || options_.loop ? &halfway[frame] : nullptr);
     for (vec2& move : sheet.motions[frame]) {
       if (glm::length(move) > longest_move) move *= longest_move / glm::length(move);
     }
-  }
+  });
   return sheet;
 }
 

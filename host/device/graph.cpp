@@ -12,7 +12,7 @@ namespace {
 using Executable = std::shared_ptr<CUgraphExec_st>;
 using Launches = std::function<void()>;
 
-Executable record(kernels::cpu::Queue& /*queue*/, const Launches& /*launches*/) { return {}; }
+Executable record(const kernels::cpu::Queue& /*queue*/, const Launches& /*launches*/) { return {}; }
 void launch(const kernels::cpu::Queue& /*queue*/, const Launches& launches, const Executable& /*graph*/) { launches(); }
 bool is_captured(const kernels::cpu::Queue& /*queue*/) { return false; }
 
@@ -56,7 +56,7 @@ bool is_captured(const kernels::cuda::Queue& queue) {
 
 Graph::Graph(kernels::Device& device, std::function<void()> launches)
     : device_(device), launches_(std::move(launches)) {
-  device_.on_either([this](auto& queue) { executable_ = record(queue, launches_); });
+  device_.on_either([this](auto&& queue) { executable_ = record(queue, launches_); });
 }
 
 void Graph::replay() {

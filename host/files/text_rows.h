@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "kernels/device/cpu/thread_pool.h"
+
 namespace spindrift {
 
 /// Turns rows into text on all threads, since that costs far more than writing it.
@@ -21,14 +23,13 @@ class TextRows {
       const size_t count = std::min(rows_in_part * parts_.size(), rows.size() - first);
       const size_t share = (count + parts_.size() - 1) / parts_.size();
       for (Part& part : parts_) part.storage.resize(std::max(part.storage.size(), share * most_bytes));
-#pragma omp parallel for schedule(dynamic) num_threads(threads_)
-      for (size_t index = 0; index < parts_.size(); ++index) {
+      threads_.for_each(std::ssize(parts_), [&](size_t index) {
         char* end = parts_[index].storage.data();
         for (size_t row = index * share; row < std::min((index + 1) * share, count); ++row) {
           end = format(rows[first + row], end);
         }
         parts_[index].text = {parts_[index].storage.data(), end};
-      }
+      });
       for (const Part& part : parts_) output.write(part.text);
     }
   }
@@ -44,7 +45,7 @@ class TextRows {
     std::string_view text;
   };
 
-  int threads_;
+  kernels::cpu::ThreadPool threads_;
   std::vector<Part> parts_;
 };
 

@@ -118,8 +118,9 @@ kernels::VertexEdges Deformer::edges_at(const kernels::Placement& placement) con
 
 void Deformer::cast_shelter(const MeshPose& pose, std::span<const kernels::Roof> roofs) {
   std::swap(poses_of_shelter_, earlier_poses_of_shelter_);
-  poses_of_shelter_.assign(1, {pose.placement, {pose.snow.direction}, {}});
-  for (const kernels::Roof& roof : roofs) poses_of_shelter_.push_back({roof.placement, {}, {}});
+  poses_of_shelter_.assign(1, {{pose.placement, {pose.snow.direction}, {}}, nullptr});
+  for (const kernels::Roof& roof : roofs)
+    poses_of_shelter_.emplace_back(MeshPose{roof.placement, {}, {}}, roof.tree.triangles);
   if (poses_of_shelter_ == earlier_poses_of_shelter_) return;
   stages_.run("shelter", [&] {
     device_.fill(open_rays_, 0xFF, vertices_);

@@ -52,8 +52,9 @@ class Deformer {
   uint8_t* open_rays_ = nullptr;
   float* exposures_ = nullptr;
   float* swellings_ = nullptr;
-  std::vector<MeshPose> poses_of_shelter_;  // the mesh's, and then each roof's
-  std::vector<MeshPose> earlier_poses_of_shelter_;
+  /// The mesh's, and then each roof's with its triangles.
+  std::vector<std::pair<MeshPose, const kernels::Triangle*>> poses_of_shelter_;
+  std::vector<std::pair<MeshPose, const kernels::Triangle*>> earlier_poses_of_shelter_;
 
   std::optional<Drifts> drifts_;
 

@@ -24,7 +24,7 @@ float short_link(const SurfaceGraph& graph) {
   std::vector<float> lengths{kernels::kInfinity};
   for (size_t cell = 0; cell < graph.cells(); ++cell) {
     for (const uint32_t other : graph.neighbours[cell])
-      lengths.push_back(kernels::length(graph.centres[other] - graph.centres[cell]));
+      lengths.push_back(kernels::length<float>(graph.centres[other] - graph.centres[cell]));
   }
   const auto twentieth = lengths.begin() + std::ssize(lengths) / 20;
   std::ranges::nth_element(lengths, twentieth);
@@ -81,7 +81,7 @@ void Drifts::add_level(const SurfaceGraph& graph, float width, float flake_width
   links.reserve(graph.neighbours.entries.size());
   for (size_t cell = 0; cell < graph.cells(); ++cell) {
     for (const uint32_t other : graph.neighbours[cell]) {
-      const float length = kernels::length(graph.centres[other] - graph.centres[cell]);
+      const float length = kernels::length<float>(graph.centres[other] - graph.centres[cell]);
       const float reach = flake_width / std::max(length, flake_width);
       links.push_back({other, repose * length, is_within_flake ? reach * reach : 0});
     }

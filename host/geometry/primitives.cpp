@@ -39,7 +39,7 @@ void add_patch(Geometry& geometry, int columns, int rows, auto surface) {
 }
 
 void add_square(Geometry& geometry, int segments, vec3 right, vec3 up, float distance) {
-  const vec3 normal = kernels::cross(right, up);
+  const vec3 normal = kernels::cross<float, float>(right, up);
   // Counted from the middle, so that two sides that run opposite ways along an edge agree on its points.
   const auto centred = [count = static_cast<float>(segments)](float share) {
     return (std::round(share * count) - count / 2) / count;
@@ -60,7 +60,7 @@ void add_lathe(Geometry& geometry, int around, int along, auto outline) {
 }
 
 void add_band(Geometry& geometry, int around, int along, vec2 from, vec2 to) {
-  const vec2 normal = kernels::vec2(kernels::direction_of({to.y - from.y, from.x - to.x, 0}));
+  const vec2 normal = kernels::vec2(kernels::direction_of<float>({to.y - from.y, from.x - to.x, 0}));
   add_lathe(geometry, around, along, [&](float v) { return Profile{from + (to - from) * v, normal}; });
 }
 

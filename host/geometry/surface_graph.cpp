@@ -67,7 +67,7 @@ SurfaceGraph coarsened(const SurfaceGraph& fine, float width) {
     for (size_t next = 0; next < patch.size(); ++next) {
       sum += fine.centres[patch[next]];
       for (const uint32_t other : fine.neighbours[patch[next]]) {
-        if (cells[other] != kFree || kernels::length(fine.centres[other] - fine.centres[seed]) > reach) continue;
+        if (cells[other] != kFree || kernels::length<float>(fine.centres[other] - fine.centres[seed]) > reach) continue;
         cells[other] = centres.size();
         patch.push_back(other);
       }

@@ -15,14 +15,14 @@ constexpr size_t kMaxComparedFaces = 64;
 
 /// `faces` are the angle-weighted normals round one position, and `mean` is their direction.
 vec3 smoothed(vec3 face, std::span<const vec3> faces, vec3 mean, float crease_cosine) {
-  const vec3 own = kernels::direction_of(face);
+  const vec3 own = kernels::direction_of<float>(face);
   if (own == vec3(0)) return mean == vec3(0) ? vec3(0, 1, 0) : mean;
-  if (faces.size() > kMaxComparedFaces) return kernels::dot(own, mean) >= crease_cosine ? mean : own;
+  if (faces.size() > kMaxComparedFaces) return kernels::dot<float, float>(own, mean) >= crease_cosine ? mean : own;
   vec3 sum(0);
   for (const vec3 other : faces) {
-    if (kernels::dot(own, other) >= crease_cosine * kernels::length(other)) sum += other;
+    if (kernels::dot<float, float>(own, other) >= crease_cosine * kernels::length<float>(other)) sum += other;
   }
-  return kernels::direction_of(sum);
+  return kernels::direction_of<float>(sum);
 }
 
 /// Faces that are all within half the crease angle of their mean have no crease between them. Most points are so.
@@ -81,7 +81,7 @@ void add_missing_normals(Geometry& geometry, float crease_cosine) {
       };
       faces.push_back(kernels::angle_weighted_normal(edge(1), edge(2)));
     }
-    const vec3 mean = kernels::direction_of(std::accumulate(faces.begin(), faces.end(), vec3(0)));
+    const vec3 mean = kernels::direction_of<float>(std::accumulate(faces.begin(), faces.end(), vec3(0)));
     const bool is_smooth = is_plainly_smooth(faces, mean, crease_cosine);
     for (size_t face = 0; face < faces.size(); ++face) {
       const uint32_t corner = corners.at(point)[face];

@@ -2,23 +2,13 @@
 
 #include <glm/geometric.hpp>
 
-#include <algorithm>
+#include "host/geometry/box_trees.h"
 
 namespace spindrift {
 namespace {
 
+using kernels::Box;
 using kernels::Triangle;
-using kernels::TriangleTree;
-using Box = TriangleTree::Box;
-
-constexpr size_t kMostInLeaf = 4;
-constexpr Box kEmpty{vec3(kernels::kInfinity), vec3(-kernels::kInfinity)};
-
-Box joined(const Box& a, const Box& b) {
-  return {a.low.with(b.low, kernels::lesser<float>), a.high.with(b.high, kernels::greater<float>)};
-}
-
-int depth_for(size_t triangles) { return std::bit_width((std::max<size_t>(triangles, 1) - 1) / kMostInLeaf); }
 
 std::vector<Triangle> triangles_of(const Geometry& geometry, vec3 scale) {
   std::vector<Triangle> triangles;
@@ -34,56 +24,19 @@ std::vector<Triangle> triangles_of(const Geometry& geometry, vec3 scale) {
   return triangles;
 }
 
-/// Splits each node at the median of its longest side. Ties go by number, so every library builds the same tree.
-void sort_into_leaves(std::vector<Triangle>& triangles, const TriangleTree& tree) {
-  struct Entry {
-    vec3 centre;
-    uint32_t index;
-  };
-  std::vector<Entry> entries;
-  entries.reserve(triangles.size());
-  for (const Triangle& triangle : triangles)
-    entries.push_back({triangle.a + triangle.b + triangle.c, static_cast<uint32_t>(entries.size())});
-  for (uint32_t width = tree.leaves(); width >= 1; width /= 2) {
-    for (uint32_t leaf = 0; leaf < tree.leaves(); leaf += width) {
-      const auto from = [&](uint32_t onward) { return entries.begin() + tree.first_triangle_of(leaf + onward); };
-      const std::span node(from(0), from(width));
-      if (width == 1) {
-        std::ranges::sort(node, {}, &Entry::index);
-        continue;
-      }
-      Box box = kEmpty;
-      for (const Entry& entry : node) box = joined(box, {entry.centre, entry.centre});
-      const vec3 size = box.high - box.low;
-      const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
-      std::ranges::nth_element(from(0), from(width / 2), from(width), {},
-                               [axis](const Entry& entry) { return std::pair(entry.centre[axis], entry.index); });
-    }
-  }
+Trees::Built build(Arena& arena, const Geometry& geometry, vec3 scale) {
+  const std::vector<Triangle> triangles = triangles_of(geometry, scale);
+  std::vector<vec3> centres;
+  centres.reserve(triangles.size());
+  for (const Triangle& triangle : triangles) centres.push_back(triangle.a + triangle.b + triangle.c);
+  const BuiltBoxTree tree(centres, [&](uint32_t index) {
+    const Triangle& triangle = triangles[index];
+    return Box::at(triangle.a).joined(Box::at(triangle.b)).joined(Box::at(triangle.c));
+  });
   std::vector<Triangle> sorted;
   sorted.reserve(triangles.size());
-  for (const Entry& entry : entries) sorted.push_back(triangles[entry.index]);
-  triangles = std::move(sorted);
-}
-
-Trees::Built build(Arena& arena, const Geometry& geometry, vec3 scale) {
-  std::vector<Triangle> triangles = triangles_of(geometry, scale);
-  TriangleTree tree{.count = static_cast<uint32_t>(triangles.size()), .depth = depth_for(triangles.size())};
-  sort_into_leaves(triangles, tree);
-
-  std::vector<Box> boxes(2 * tree.leaves(), triangles.empty() ? Box{} : kEmpty);
-  for (uint32_t leaf = 0; leaf < tree.leaves(); ++leaf) {
-    Box& box = boxes[tree.leaves() + leaf];
-    for (uint32_t index = tree.first_triangle_of(leaf); index < tree.first_triangle_of(leaf + 1); ++index) {
-      for (const vec3 corner : {triangles[index].a, triangles[index].b, triangles[index].c})
-        box = joined(box, {corner, corner});
-    }
-  }
-  for (size_t node = tree.leaves() - 1; node >= 1; --node) boxes[node] = joined(boxes[2 * node], boxes[2 * node + 1]);
-  tree.reach = kernels::length(magnitudes(boxes[1].low).with(magnitudes(boxes[1].high), kernels::greater<float>));
-  tree.boxes = arena.upload(boxes).data;
-  tree.triangles = arena.upload(triangles).data;
-  return {tree, boxes[1]};
+  for (const uint32_t index : tree.order) sorted.push_back(triangles[index]);
+  return {{tree.upload(arena), arena.upload(sorted).data, tree.boxes[1].reach()}, tree.boxes[1]};
 }
 
 }  // namespace
@@ -96,7 +49,7 @@ const Trees::Built& Trees::of(const Geometry& geometry, vec3 scale) {
 
 size_t Trees::bytes_for(const Geometry& geometry) {
   const size_t triangles = geometry.triangles.size();
-  return triangles * sizeof(Triangle) + (size_t{2} << depth_for(triangles)) * sizeof(Box);
+  return triangles * sizeof(Triangle) + BuiltBoxTree::box_bytes_for(triangles);
 }
 
 }  // namespace spindrift

@@ -19,7 +19,7 @@ class Trees {
  public:
   struct Built {
     kernels::TriangleTree tree;
-    kernels::TriangleTree::Box bounds;
+    kernels::Box bounds;
   };
 
   explicit Trees(Arena& arena) : arena_(arena) {}

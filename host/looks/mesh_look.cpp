@@ -17,9 +17,9 @@ kernels::Frames frames_at(const Mesh& mesh, double seconds, int64_t seed) {
   const kernels::Flipbook book = lower_flipbook(mesh.flipbook.value(), /*steps_per_second=*/1);
   const kernels::RandomGenerator random(hash_text(seed, mesh.name), 0);
   const float start = book.start.at(random.uniform(kernels::RandomStream::start_frame));
-  kernels::Frames frames =
-      book.frames_at(mesh.flipbook->fps ? book.cursor_at_age(book.whole_start ? std::floor(start) : start, seconds)
-                                        : book.cursor_at_speed(kernels::length(sample(mesh.position, seconds).slope)));
+  kernels::Frames frames = book.frames_at(
+      mesh.flipbook->fps ? book.cursor_at_age<double>(book.whole_start ? std::floor(start) : start, seconds)
+                         : book.cursor_at_speed(kernels::length(sample(mesh.position, seconds).slope)));
   if (book.plays_row) book.move_to_row(frames, random.uniform(kernels::RandomStream::row));
   return frames;
 }

@@ -25,9 +25,8 @@ Culler::Culler(const RenderContext& context, const BatchLayout& layout, const Ma
       sorted_(context.buffer<kernels::Sprite>()),
       sort_buffers_(context.sort_buffers()) {}
 
-std::span<const kernels::Sprite> Culler::list(kernels::Batches records, const kernels::Ranks& ranks,
-                                              const kernels::Camera& camera, const kernels::Sums& sums,
-                                              const kernels::Shader& shader, Order order) {
+kernels::SpriteOrder Culler::list(kernels::Batches records, const kernels::Ranks& ranks, const kernels::Camera& camera,
+                                  const kernels::Sums& sums, const kernels::Shader& shader, bool counts) {
   kernels::Device& device = context_.device;
   const DrawGroup& group = layout_.frame.sprites;
   const auto batches = static_cast<int>(group.batches);
@@ -41,8 +40,8 @@ std::span<const kernels::Sprite> Culler::list(kernels::Batches records, const ke
     device.for_each_chunk(batches, kernels::CullSprites{source, sums, shader});
     device.scan(source.counts, batches + 1);
   });
-  uint32_t count = 0;
-  device.download(&count, source.counts + batches, sizeof(count));
+  auto count = static_cast<uint32_t>(batches) * kernels::kChunkSize;
+  if (counts) device.download(&count, source.counts + batches, sizeof(count));
   if (count == 0) return {};
 
   kernels::Sprite* listed = listed_.reserve(count);
@@ -56,12 +55,13 @@ std::span<const kernels::Sprite> Culler::list(kernels::Batches records, const ke
   const kernels::SortArrays unsorted = sorts ? sort_buffers_.reserve(entries) : kernels::SortArrays{};
   context_.stages.run("list", [&] {
     if (compact) clear_sort_arrays(device, unsorted, entries);
-    device.for_each_chunk(batches, kernels::ListSprites{source, listed, origins, unsorted.keys[0], unsorted.values[0],
-                                                        compact.has_value()});
+    device.for_each_chunk(batches,
+                          kernels::ListSprites{source, listed, origins, unsorted.keys[0], unsorted.values[0],
+                                               compact.has_value(), sorts && !compact && !counts ? batches : 0});
   });
-  if (!sorts) return {listed, count};
+  kernels::SpriteOrder order{listed, nullptr, source.counts + batches, count};
+  if (!sorts) return order;
 
-  kernels::Sprite* sorted = sorted_.reserve(count);
   context_.stages.run("sort", [&] {
     bool is_first = true;
     const auto make_keys = [&](int word, const kernels::SortArrays& arrays) {
@@ -69,12 +69,16 @@ std::span<const kernels::Sprite> Culler::list(kernels::Batches records, const ke
       device.for_each(count,
                       kernels::MakeLaterSortKeys{listed, ranks, origins, word, arrays.keys[0], arrays.values[0]});
     };
-    const uint32_t* places = sort_by_words(device, unsorted, entries, bits, make_keys).values[0];
-    const bool reverses = group.sorted && order == Order::near_first;
-    device.for_each(count,
-                    kernels::GatherSprites{listed, reverses ? places + count - 1 : places, reverses ? -1 : 1, sorted});
+    order.places = sort_by_words(device, unsorted, entries, bits, make_keys).values[0];
   });
-  return {sorted, count};
+  return order;
+}
+
+std::span<const kernels::Sprite> Culler::gather(const kernels::SpriteOrder& order) {
+  if (order.places == nullptr) return {order.sprites, order.most};
+  kernels::Sprite* sorted = sorted_.reserve(order.most);
+  context_.stages.run("sort", [&] { context_.device.for_each(order.most, kernels::GatherSprites{order, sorted}); });
+  return {sorted, order.most};
 }
 
 }  // namespace spindrift

@@ -3,6 +3,7 @@
 #include "host/rendering/context.h"
 #include "host/rendering/materials.h"
 #include "host/steppers/batches.h"
+#include "kernels/rendering/sprite_order.h"
 #include "kernels/rendering/sums.h"
 
 namespace spindrift {
@@ -10,14 +11,15 @@ namespace spindrift {
 /// Turns draw records into a list of the sprites in view. It sorts them only if their order can matter.
 class Culler {
  public:
-  enum class Order : uint8_t { far_first, near_first };
-
   Culler(const RenderContext& context, const BatchLayout& layout, const Materials& materials);
 
-  /// Small sprites are added to `sums`, if it has any memory, and left off the list. The list is on the device.
-  std::span<const kernels::Sprite> list(kernels::Batches records, const kernels::Ranks& ranks,
-                                        const kernels::Camera& camera, const kernels::Sums& sums,
-                                        const kernels::Shader& shader, Order order);
+  /// Small sprites are added to `sums`, if it has any memory, and left off the list. It waits to learn the count if
+  /// `counts`, and otherwise works on as many entries as there are slots.
+  kernels::SpriteOrder list(kernels::Batches records, const kernels::Ranks& ranks, const kernels::Camera& camera,
+                            const kernels::Sums& sums, const kernels::Shader& shader, bool counts);
+
+  /// The sprites of a counted list, from far to near, on the device.
+  std::span<const kernels::Sprite> gather(const kernels::SpriteOrder& order);
 
  private:
   const RenderContext& context_;

@@ -28,12 +28,12 @@ void Film::begin(double time, glm::ivec2 size, bool takes_sums) {
   context_.device.fill(sums_.carries, 0, 3 * pixels * sizeof(uint32_t));
 }
 
-void Film::finish(const kernels::LayerBuffers& layers, const kernels::Float4* underlay) {
+void Film::finish(const kernels::Float4* sprites, const kernels::Float4* underlay) {
   const glm::vec4 ground = to_linear(settings_.clear_color);
   context_.stages.run("compose", [&] {
-    context_.device.for_each(picture_.count(),
-                             kernels::Compose{layers, sums_, underlay, kernels::four(vec3(ground) * ground.a, ground.a),
-                                              gain_, picture_.pixels});
+    context_.device.for_each(
+        picture_.count(), kernels::Compose{sprites, sums_, underlay, kernels::four(vec3(ground) * ground.a, ground.a),
+                                           gain_, picture_.pixels});
   });
   if (sums_.words != nullptr) empty_sums_ = picture_.count();
   if (bloom_ > 0) add_bloom();

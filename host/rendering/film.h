@@ -17,8 +17,9 @@ class Film {
   const kernels::Sums& sums() const { return sums_; }
   kernels::Float4* lights() const { return picture_.pixels; }
 
-  /// Lays what was drawn over `underlay`, or over the clear colour if that is null.
-  void finish(const kernels::LayerBuffers& layers, const kernels::Float4* underlay);
+  /// Lays the sums and the light of `sprites`, which may be null, over `underlay`, or over the clear colour if that is
+  /// null.
+  void finish(const kernels::Float4* sprites, const kernels::Float4* underlay);
 
   /// On the device, with the bottom row first.
   std::span<const uint32_t> tone_map(bool keeps_alpha);

@@ -19,7 +19,8 @@ int traits_of(const Emitter& emitter, const Sheet& sheet) {
   const bool blends_frames = sheet.columns * sheet.rows > 1 && emitter.flipbook->blend;
   return (blends_frames ? kernels::kTwoFrames : 0) | (blends_frames && !sheet.motion.empty() ? kernels::kMotion : 0) |
          (is_opaque ? kernels::kCutOut : 0) | (is_lit ? kernels::kLit : 0) |
-         (is_lit && is_opaque ? kernels::kSphere : 0) | (emitter.align != Align::camera ? kernels::kLeans : 0);
+         (is_lit && is_opaque ? kernels::kSphere : 0) | (emitter.align != Align::camera ? kernels::kLeans : 0) |
+         (vec3(to_linear(emitter.color_add)) != vec3(0) ? kernels::kGlows : 0) | kernels::kTwoLevels;
 }
 
 float brightest_texel(const Sheet& sheet) {

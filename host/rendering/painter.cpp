@@ -4,10 +4,9 @@
 
 #include "host/rendering/culler.h"
 #include "host/rendering/film.h"
+#include "host/rendering/fused_dots.h"
 #include "host/rendering/rasteriser.h"
 #include "host/simulation/parts.h"
-#include "host/steppers/fused_pass.h"
-#include "kernels/rendering/dots.h"
 
 namespace spindrift {
 
@@ -25,7 +24,8 @@ struct Painter::Work {
         picture_context{*parts.device, parts.stages, [this](size_t bytes) { require_picture_memory(bytes); }},
         looks(parts.scene, cache),
         culler(context, parts.emitters.batches(), looks),
-        rasteriser(picture_context, (looks.traits & kernels::kSphere) != 0),
+        rasteriser(picture_context, looks.traits),
+        dots(context, looks),
         film(picture_context, parts.scene.render),
         levels(context.upload(looks.atlas.levels)),
         materials(context.upload(looks.materials)),
@@ -48,19 +48,56 @@ struct Painter::Work {
                     camera.size.x, camera.size.y, bytes / 1e9, context.device.description(), free / 1e9));
   }
 
-  /// Steps an emitter and draws its dots in one launch, or returns false if it cannot. A scene with meshes cannot,
-  /// since they hide dots and are not drawn until after the step.
-  bool launch_with_dots(const FusedPass& pass) const {
-    const kernels::SpriteSetup& setup = looks.setups[pass.emitter];
-    const bool makes_dots = setup.mean.w >= 0 && setup.align == kernels::SpriteSetup::Align::camera;
-    if (!makes_dots || film.sums().words == nullptr || parts.scene.draws_meshes()) return false;
-    context.device.for_each_chunk(pass.chunks,
-                                  pass.with(kernels::AddDots{pass.kernel.output.batches, camera, film.sums(), setup}));
-    return true;
+  int64_t slots() const { return parts.frame().sprites.batches * kernels::kChunkSize; }
+
+  /// Starts an empty picture, and returns what the passes are to write to.
+  PassOutput start_picture(double time, FusedDots::Meshes meshes) {
+    dots.release_undrawn();
+    const DrawGroup& sprites = parts.frame().sprites;
+    film.begin(time, camera.size, rasterises && sprites.batches > 0 && !sprites.sorted);
+    dots.begin(camera, film.sums(), slots(), parts.scene.draws_meshes() ? meshes : FusedDots::Meshes::none);
+    return {parts.sorter.unsorted(), parts.sorter.ranks(), [this](const FusedPass& pass) { return dots.take(pass); }};
   }
 
-  std::span<const kernels::Sprite> list(const kernels::Sums& sums, Culler::Order order) {
-    return culler.list(parts.sorter.unsorted(), parts.sorter.ranks(), camera, sums, shader, order);
+  void begin(double time, const View& view, glm::ivec2 size, FusedDots::Meshes meshes) {
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > Image::kMaxSide) {
+      throw InputError(fmt::format("each side of a picture must be from 1 to the limit of {}", Image::kMaxSide));
+    }
+    camera = camera_of(view, size);
+    parts.catch_up_uncaptured();
+    parts.scheduler.advance_to(parts.tick_at(time), [&] { return start_picture(time, meshes); });
+    parts.time = time;
+    shader.lighting = lighting_of(parts.scene.light, time, camera);
+  }
+
+  /// Returns whether any draw records may be left.
+  bool finish_dots() {
+    dots.release(shader.mesh_distances);
+    const auto audit = dots.audit(parts.sorter.unsorted(), parts.frame().sprites.batches);
+    if (!audit) return true;
+    if (audit->missing_light != 0) {
+      parts.scheduler.show_again(start_picture(parts.time, FusedDots::Meshes::drawn_before_finish));
+      dots.release(shader.mesh_distances);
+      return true;
+    }
+    return audit->records > 0;
+  }
+
+  /// Returns their light, or null if there are none.
+  const Float4* rasterise_sprites() {
+    if (!finish_dots()) return nullptr;
+    // A wait leaves a GPU idle. With few slots, it is cheaper to work on the empty ones too.
+    const kernels::SpriteOrder sprites = list(film.sums(), !context.device.is_cuda() || slots() > pixels());
+    if (sprites.most == 0) return nullptr;
+    const Float4 falling = shader.lighting.color + shader.lighting.ambient;
+    const float brightest = looks.brightest * std::max({falling[0], falling[1], falling[2], 1.0F});
+    rasteriser.draw(sprites, camera.size, shader, {0x1p-12F / film.gain(), brightest, looks.largest_radius},
+                    film.lights());
+    return film.lights();
+  }
+
+  kernels::SpriteOrder list(const kernels::Sums& sums, bool counts) {
+    return culler.list(parts.sorter.unsorted(), parts.sorter.ranks(), camera, sums, shader, counts);
   }
 
   const Float4* on_device(const glm::vec4* plane, bool on_host, GrowableBuffer<Float4>& storage) const {
@@ -87,6 +124,7 @@ struct Painter::Work {
   Materials looks;
   Culler culler;
   Rasteriser rasteriser;
+  FusedDots dots;
   Film film;
   kernels::Buffer<glm::vec4> levels;
   kernels::Buffer<kernels::Material> materials;
@@ -101,21 +139,19 @@ Painter::Painter(Simulation& simulation, Sprites sprites, const FileCache& cache
 Painter::~Painter() = default;
 
 void Painter::begin(double time, const View& view, glm::ivec2 size) {
-  if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > Image::kMaxSide) {
-    throw InputError(fmt::format("each side of a picture must be from 1 to the limit of {}", Image::kMaxSide));
-  }
+  work_->begin(time, view, size, FusedDots::Meshes::drawn_later);
+}
+
+void Painter::draw(double time, const View& view, glm::ivec2 size, const std::function<void()>& draw_and_finish) {
   Work& work = *work_;
-  SimulationParts& parts = work.parts;
-  const DrawGroup& sprites = parts.frame().sprites;
-  work.camera = camera_of(view, size);
-  parts.catch_up_uncaptured();
-  parts.scheduler.advance_to(parts.tick_at(time), [&] {
-    work.film.begin(time, size, work.rasterises && sprites.batches > 0 && !sprites.sorted);
-    return PassOutput{parts.sorter.unsorted(), parts.sorter.ranks(),
-                      [&work](const FusedPass& pass) { return work.launch_with_dots(pass); }};
-  });
-  parts.time = time;
-  work.shader.lighting = lighting_of(work.parts.scene.light, time, work.camera);
+  try {
+    work.begin(time, view, size, FusedDots::Meshes::drawn_before_finish);
+    draw_and_finish();
+  } catch (...) {
+    work.dots.release_undrawn();
+    throw;
+  }
+  work.dots.release_undrawn();
 }
 
 void Painter::write_meshes(const FrameTarget& target) {
@@ -127,7 +163,8 @@ void Painter::write_meshes(const FrameTarget& target) {
 
 SpriteList Painter::list_sprites() {
   Work& work = *work_;
-  return {std::as_bytes(work.list({}, Culler::Order::far_first)), std::as_bytes(std::span(&work.shader.lighting, 1))};
+  return {std::as_bytes(work.culler.gather(work.list({}, /*counts=*/true))),
+          std::as_bytes(std::span(&work.shader.lighting, 1))};
 }
 
 SpriteTables Painter::tables() const {
@@ -137,18 +174,10 @@ SpriteTables Painter::tables() const {
 
 void Painter::finish(const Underlay& underlay) {
   Work& work = *work_;
-  kernels::LayerBuffers layers;
-  if (work.rasterises) {
-    kernels::Shader& shader = work.shader;
-    shader.mesh_distances = work.on_device(underlay.mesh_distances, underlay.on_host, work.uploads[0]);
-    const Float4 falling = shader.lighting.color + shader.lighting.ambient;
-    const float brightest = work.looks.brightest * std::max({falling[0], falling[1], falling[2], 1.0F});
-    const auto sprites = work.list(work.film.sums(), Culler::Order::near_first);
-    layers =
-        work.rasteriser.draw(sprites, work.camera.size, shader,
-                             {0x1p-12F / work.film.gain(), brightest, work.looks.largest_radius}, work.film.lights());
-  }
-  work.film.finish(layers, work.on_device(underlay.light, underlay.on_host, work.uploads[1]));
+  if (work.rasterises)
+    work.shader.mesh_distances = work.on_device(underlay.mesh_distances, underlay.on_host, work.uploads[0]);
+  const Float4* sprites = work.rasterises ? work.rasterise_sprites() : nullptr;
+  work.film.finish(sprites, work.on_device(underlay.light, underlay.on_host, work.uploads[1]));
 }
 
 Image Painter::image() { return work_->download<Image>(work_->film.lights()); }

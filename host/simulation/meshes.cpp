@@ -1,6 +1,5 @@
 #include "host/simulation/meshes.h"
 
-#include "host/scene/mesh_links.h"
 #include "host/scene/tracks.h"
 
 namespace spindrift {
@@ -8,56 +7,38 @@ namespace spindrift {
 using kernels::VectorPlanes;
 
 Meshes::Meshes(Emitters& emitters)
-    : device_(emitters.device), stages_(emitters.stages), scene_(emitters.scene), layout_(emitters.batches().frame) {
+    : device_(emitters.device),
+      stages_(emitters.stages),
+      scene_(emitters.scene),
+      layout_(emitters.batches().frame),
+      roofs_(scene_, emitters.trees) {
   for (const DeformedMesh& place : layout_.meshes)
     deformers_.try_emplace(place.mesh, device_, stages_, scene_.meshes[place.mesh],
                            emitters.landings.counts_of(place.mesh));
-  if (std::ranges::none_of(scene_.meshes, &Mesh::is_sheltered)) return;
-  for (size_t index = 0; index < scene_.meshes.size(); ++index) {
-    const Mesh& mesh = scene_.meshes[index];
-    const vec3 scale = mesh.scale.keys.empty() ? vec3(mesh.scale.value) : vec3(1);
-    if (is_roof(mesh)) roofs_[index] = emitters.trees.of(*mesh.source.geometry, scale).tree;
-  }
-}
-
-std::span<const kernels::Roof> Meshes::roofs_at(double seconds) {
-  placed_roofs_.clear();
-  for (const auto& [index, tree] : roofs_) {
-    kernels::Placement placement = pose_of(scene_.meshes[index], seconds).placement;
-    if (scene_.meshes[index].scale.keys.empty()) placement.scale = vec3(1);
-    if (placement.scale.x * placement.scale.y * placement.scale.z != 0) placed_roofs_.push_back({tree, placement});
-  }
-  return placed_roofs_;
 }
 
 bool Meshes::changes_between(size_t mesh, double seconds, double other_seconds) const {
   const Mesh& keys = scene_.meshes.at(mesh);
   // Neither follows from the time alone: the caller can edit flakes, and a handle keeps no record of where it was.
   if (keys.collects_snow() || !scene_.handles.empty()) return true;
-  const auto before_and_after = [&](size_t index) {
-    return std::pair(pose_of(scene_.meshes[index], seconds), pose_of(scene_.meshes[index], other_seconds));
-  };
-  const auto is_moved = [&](const auto& roof) {
-    const auto [before, after] = before_and_after(roof.first);
-    return MeshPose{before.placement, {}, {}} != MeshPose{after.placement, {}, {}};
-  };
-  const auto [before, after] = before_and_after(mesh);
-  return before != after || (keys.is_sheltered() && std::ranges::any_of(roofs_, is_moved));
+  return pose_of(keys, seconds) != pose_of(keys, other_seconds) ||
+         (keys.is_sheltered() && roofs_.any_moves_between(seconds, other_seconds));
 }
 
-void Meshes::write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, VectorPlanes planes) {
-  const MeshPose pose = pose_of(mesh, seconds);
-  deformer.write_positions(pose, planes, roofs_at(seconds));
+void Meshes::write_vertices(Deformer& deformer, size_t mesh, double seconds, VectorPlanes planes) {
+  const MeshPose pose = pose_of(scene_.meshes[mesh], seconds);
+  deformer.write_positions(pose, planes, roofs_.over(mesh));
   deformer.write_normals(pose, planes, {planes.words + 3 * planes.stride, planes.stride});
 }
 
 void Meshes::write_frame(double seconds, const FrameTarget& target) {
+  roofs_.place(seconds);
   for (const DeformedMesh& place : layout_.meshes) {
     const Mesh& mesh = scene_.meshes[place.mesh];
     if (target.holds_time && !changes_between(place.mesh, *target.holds_time, seconds)) continue;
     Deformer& deformer = deformers_.at(place.mesh);
     auto* words = reinterpret_cast<float*>(&target.memory[place.first_byte]);
-    write_vertices(deformer, mesh, seconds, {words, place.plane_floats});
+    write_vertices(deformer, place.mesh, seconds, {words, place.plane_floats});
     if (place.marked)
       deformer.write_marks(pose_of(mesh, seconds),
                            {words + DeformedMesh::kPlanes * place.plane_floats, place.plane_floats});
@@ -65,12 +46,13 @@ void Meshes::write_frame(double seconds, const FrameTarget& target) {
 }
 
 uint64_t Meshes::hash(double seconds) {
+  roofs_.place(seconds);
   uint64_t hash = 0;
   for (const DeformedMesh& place : layout_.meshes) {
     const Mesh& mesh = scene_.meshes[place.mesh];
     const auto words = device_.allocate<float>(3 * place.plane_floats);
     const VectorPlanes positions{words.get(), place.plane_floats};
-    deformers_.at(place.mesh).write_positions(pose_of(mesh, seconds), positions, roofs_at(seconds));
+    deformers_.at(place.mesh).write_positions(pose_of(mesh, seconds), positions, roofs_.over(place.mesh));
     hash += device_.sum(std::ssize(mesh.source.geometry->vertices),
                         kernels::HashVertices{positions, hash_text(0, mesh.name)});
   }
@@ -83,7 +65,8 @@ std::vector<Vertex> Meshes::read(size_t mesh, double seconds) {
   const int64_t stride = VectorPlanes::stride_for(std::ssize(vertices));
   const auto on_device = device_.allocate<float>(DeformedMesh::kPlanes * stride);
   std::optional<Deformer> rigid;
-  write_vertices(source.deforms() ? deformers_.at(mesh) : rigid.emplace(device_, stages_, source), source, seconds,
+  roofs_.place(seconds);
+  write_vertices(source.deforms() ? deformers_.at(mesh) : rigid.emplace(device_, stages_, source), mesh, seconds,
                  {on_device.get(), stride});
   std::vector<float> words = device_.read(on_device.get(), DeformedMesh::kPlanes * stride);
   for (int64_t index = 0; index < std::ssize(vertices); ++index) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/geometry/deformer.h"
+#include "host/geometry/roofs.h"
 #include "host/steppers/emitters.h"
 
 namespace spindrift {
@@ -20,18 +21,14 @@ class Meshes {
   std::vector<Vertex> read(size_t mesh, double seconds);
 
  private:
-  /// Good until the next call.
-  std::span<const kernels::Roof> roofs_at(double seconds);
-  void write_vertices(Deformer& deformer, const Mesh& mesh, double seconds, kernels::VectorPlanes planes);
+  void write_vertices(Deformer& deformer, size_t mesh, double seconds, kernels::VectorPlanes planes);
 
   kernels::Device& device_;
   Stages& stages_;
   const Scene& scene_;
   const FrameLayout& layout_;
-  // By place in the scene.
-  std::map<size_t, Deformer> deformers_;
-  std::map<size_t, kernels::TriangleTree> roofs_;
-  std::vector<kernels::Roof> placed_roofs_;
+  std::map<size_t, Deformer> deformers_;  // by place in the scene
+  Roofs roofs_;
 };
 
 }  // namespace spindrift

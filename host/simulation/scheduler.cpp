@@ -98,13 +98,14 @@ void Scheduler::begin_advance(kernels::Tick ticks) {
 
 void Scheduler::advance_to(kernels::Tick time, const OutputSource& output) {
   require_reachable(time);
-  const PassOutput first_output = output ? output() : PassOutput{};
+  PassOutput first_output = output ? output() : PassOutput{};
   const Step goal = time >> kernels::kTickBits;
   if (goal < step_) rewind();
   handles_.reach_on_host(step_, time);
   begin_advance(time - kernels::end_of(step_));
   try {
     for (System& system : systems_) {
+      first_output.ends_advance = &system == &systems_.back();
       if (system.advance(step_, time, first_output, between_passes)) continue;
       for (const int index : system.members()) has_totals_[index] = false;
     }
@@ -117,10 +118,14 @@ void Scheduler::advance_to(kernels::Tick time, const OutputSource& output) {
 
   if (!emitters_.has_grown()) return;
   emitters_.place_batches();
-  if (!output) return;
-  const PassOutput grown_output = output();
-  for (System& system : systems_)
-    system.run_last(step_, {.shown_ticks = shown_ticks_, .is_replay = true}, grown_output);
+  if (output) show_again(output());
+}
+
+void Scheduler::show_again(PassOutput output) {
+  for (System& system : systems_) {
+    output.ends_advance = &system == &systems_.back();
+    system.run_last(step_, {.shown_ticks = shown_ticks_, .is_replay = true}, output);
+  }
 }
 
 void Scheduler::plan_replay() {

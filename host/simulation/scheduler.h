@@ -24,6 +24,8 @@ class Scheduler {
   bool has_totals(size_t emitter) const { return has_totals_[emitter]; }
 
   void advance_to(kernels::Tick time, const OutputSource& output = {});
+  /// Repeats the last pass of an advance for its output alone.
+  void show_again(PassOutput output);
   /// Readies the device to show the present time again, with launches of the caller's.
   void plan_replay();
   /// Goes to the step of a state that fits. `saved` has an entry for each emitter, in the scene's order. It then needs

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "host/collisions/collider_tree.h"
 #include "host/collisions/colliders.h"
 #include "host/forces/forces.h"
 #include "kernels/steppers/animate.h"
@@ -109,11 +110,15 @@ class Builder {
     for (const uint32_t entry : selection.kicks) ++kind_ends[force_table_[entry].law.kind()];
     std::inclusive_scan(kind_ends.begin(), kind_ends.end(), kind_ends.begin());
 
-    Environments::Entry result{{list_of(flows_on_device_, selection.flow), list_of(forces_on_device_, selection.kicks),
-                                arena_.upload(kind_ends).data, list_of(colliders_on_device_, selection.colliders)},
-                               {},
-                               common_plan_of(selection),
-                               false};
+    const auto is_confined = [&](uint32_t entry) { return force_table_[entry].falloff.confines(); };
+    const kernels::ForceList kicks{list_of(forces_on_device_, selection.kicks), arena_.upload(kind_ends).data,
+                                   std::ranges::count_if(selection.kicks, is_confined) > 1};
+    const kernels::ColliderList colliders{list_of(colliders_on_device_, selection.colliders),
+                                          tree_of(selection.colliders), pays_to_test_bounds(selection.colliders)};
+
+    Environments::Entry result{
+        {list_of(flows_on_device_, selection.flow), kicks, colliders}, {}, common_plan_of(selection), false};
+    result.features.meshes = colliders.tree != nullptr;
     result.features.any_forces = result.plan == nullptr;
     result.features.any_colliders = selection.colliders.size() > 1;
     for (const uint32_t entry : selection.colliders) {
@@ -155,8 +160,29 @@ class Builder {
     const kernels::ColliderSource source = lower_obstacle(arena_, trees_, obstacle, radius, counts);
     const bool moves = source.path.animated();
     found->second = collider_table_.add(moves ? source.collider : source.over(0, 1), moves);
+    spans_[found->second] = span_of(obstacle.collider, source, 1 / scene_.simulation.steps_per_second);
     if (moves) moving_colliders_.emplace_back(found->second, source);
     return found->second;
+  }
+
+  const kernels::ColliderTree* tree_of(const List& colliders) {
+    const auto [found, is_new] = collider_trees_.try_emplace(colliders);
+    if (!is_new) return found->second;
+    std::vector<ColliderSpan> spans;
+    spans.reserve(colliders.size());
+    for (const uint32_t entry : colliders) spans.push_back(spans_.at(entry));
+    return found->second = upload_collider_tree(arena_, spans);
+  }
+
+  /// Finding the box round some chords costs about as much as testing them against one still collider.
+  bool pays_to_test_bounds(const List& colliders) const {
+    int tests_spared = 0;
+    for (const uint32_t entry : colliders) {
+      const kernels::ColliderSource source{collider_table_[entry], {}};
+      if (is_animated(entry) ? source.reach() < kernels::kInfinity : source.collider.bounds.span() < kernels::kInfinity)
+        tests_spared += is_animated(entry) ? 2 : 1;
+    }
+    return tests_spared > 1;
   }
 
   /// Null unless the forces are all common.
@@ -191,6 +217,8 @@ class Builder {
   std::vector<SharedForce> forces_;  // in order of kind
   std::map<std::vector<size_t>, uint32_t> flows_;
   std::map<std::pair<size_t, float>, uint32_t> colliders_;
+  std::map<uint32_t, ColliderSpan> spans_;  // of each entry
+  std::map<List, const kernels::ColliderTree*> collider_trees_;
   std::vector<std::pair<uint32_t, kernels::ColliderSource>> moving_colliders_;
   std::vector<std::pair<uint32_t, std::vector<kernels::ForceSource>>> changing_flows_;
   RowTable<kernels::Force> force_table_;
@@ -241,11 +269,11 @@ size_t Environments::bytes_for(const Scene& scene, const Layout& layout) {
     if (const auto* noise = std::get_if<Noise>(&force.kind)) forces += noise->octaves;
   }
   const auto is_selective = [](const auto& entry) { return entry.emitters.has_value(); };
-  const bool differ = std::ranges::any_of(scene.forces, is_selective) ||
-                      std::ranges::any_of(obstacles, is_selective, &Obstacle::collider);
+  const bool trees_differ = std::ranges::any_of(obstacles, is_selective, &Obstacle::collider);
+  const bool differ = trees_differ || std::ranges::any_of(scene.forces, is_selective);
   const size_t lists = differ ? scene.emitters.size() : radii.size();
   const size_t flows = std::min(lists, size_t{1} << std::min<size_t>(scene.forces.size(), 16));
-  return radii.size() * collider_bytes +
+  return radii.size() * collider_bytes + (trees_differ ? lists : radii.size()) * collider_tree_bytes(obstacles.size()) +
          forces * (kAnimatedRows * sizeof(kernels::Force) + sizeof(kernels::AnimatedForce)) +
          flows * kAnimatedRows * sizeof(kernels::StepFlow) + lists * (forces + obstacles.size()) * sizeof(uint32_t);
 }

@@ -11,7 +11,9 @@ struct FusedPass {
 
   int emitter;
   int chunks;
-  const Kernel<kernels::WriteRecords>& kernel;
+  Kernel<kernels::WriteRecords> kernel;
+  /// Nothing else in the advance reads what it writes, or changes what it reads, so it may be launched afterwards.
+  bool may_wait;
 
   template <class Output>
   Kernel<Output> with(const Output& output) const {

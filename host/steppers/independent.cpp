@@ -58,7 +58,7 @@ void launch_common(const Slice& slice) {
                                  kernel_alone<RingSchedule, kernels::Common>(slice, kernels::WriteNothing{}));
   const auto kernel = kernel_alone<RingSchedule, kernels::Common>(slice, slice.records());
   const auto& launch_fused = slice.output.launch_fused;
-  if (!launch_fused || !launch_fused({slice.launch.members.front(), slice.chunks, kernel}))
+  if (!launch_fused || !launch_fused({slice.launch.members.front(), slice.chunks, kernel, slice.output.ends_advance}))
     device.for_each_chunk(slice.chunks, kernel);
 }
 

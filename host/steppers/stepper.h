@@ -30,6 +30,7 @@ struct PassOutput {
   kernels::Ranks ranks{};
   /// May launch a kernel like the one that it is given, with an output of its own. Returns whether it did.
   std::function<bool(const FusedPass&)> launch_fused{};
+  bool ends_advance = false;  // no other system runs after this one
 };
 
 class Stepper {

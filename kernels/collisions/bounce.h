@@ -13,16 +13,20 @@ namespace spindrift::kernels {
 constexpr int kMaxImpacts = 6;
 
 /// A particle's motion since its last impact in this step. The chord is the straight line from `from` to the particle.
-struct Flight {
-  vec3 from;
-  vec3 acceleration;
-  float seconds;
-  vec3 support;  // the part of the acceleration that comes from a surface that the particle rests on
+template <class Real>
+struct FlightOf {
+  Vec3<Real> from;
+  Vec3<Real> acceleration;
+  Real seconds;
+  Vec3<Real> support;  // the part of the acceleration that comes from a surface that the particle rests on
   /// The duration of the chord. It can differ from `seconds`, which a bounce takes from the parabola and not the chord.
-  float chord_seconds;
+  Real chord_seconds;
 };
+using Flight = FlightOf<float>;
 
-SPINDRIFT_PORTABLE Flight flight_from(const Particle& start, const Particle& end, float seconds) {
+template <class Real>
+SPINDRIFT_PORTABLE FlightOf<Real> flight_from(const ParticleOf<Real>& start, const ParticleOf<Real>& end,
+                                              Real seconds) {
   return {start.position, (end.velocity - start.velocity) * (1 / greater(seconds, kTiny)), seconds, vec3(0), seconds};
 }
 
@@ -30,42 +34,47 @@ SPINDRIFT_PORTABLE Flight flight_from(const Particle& start, const Particle& end
 /// vanishes for a particle wedged between two surfaces.
 constexpr float kLeastImpactSpeed = 1e-4F;
 
-struct Impact {
-  vec3 position;
-  float seconds_left;
-  /// False for a particle that only presses on the surface, as one at rest does at every step.
-  int is_collision;
+template <class Real>
+struct ImpactOf {
+  Vec3<Real> position;
+  Real seconds_left;
+  /// 0 for a particle that only presses on the surface, as one at rest does at every step.
+  Int<Real> is_collision;
 };
+using Impact = ImpactOf<float>;
 
 /// How far to lift a point of the chord off a surface so that rounding cannot put it back inside.
-SPINDRIFT_PORTABLE float clearance(vec3 from, vec3 to, vec3 normal, vec3 extent) {
+template <class Real>
+SPINDRIFT_PORTABLE Real clearance(Vec3<Real> from, Vec3<Real> to, Vec3<Real> normal, vec3 extent) {
   return dot(magnitudes(normal), magnitudes(from) + magnitudes(to) + extent) * 0x1p-22F;
 }
 
 /// Coulomb friction: takes up to `grip` off the sliding speed, without reversing it. Returns the change of velocity.
-SPINDRIFT_PORTABLE vec3 friction_change(vec3 sliding, float grip) {
+template <class Real>
+SPINDRIFT_PORTABLE Vec3<Real> friction_change(Vec3<Real> sliding, Real grip) {
   return sliding * -lesser(grip * inverse_sqrt(dot_add(sliding, sliding, kTiny)), 1.0F);
 }
 
 /// Splits a push between the surface that is hit and the one that the particle rests on, so that the particle stays on
 /// both. In a narrow groove the supporting surface must push harder. In a wide one it pushes less, but cannot pull.
+template <class Real>
 class Groove {
  public:
-  SPINDRIFT_PORTABLE Groove(vec3 normal, vec3 support)
+  SPINDRIFT_PORTABLE Groove(Vec3<Real> normal, Vec3<Real> support)
       : normal_(normal), up_(direction_of(support)), load_(dot(up_, support)), overlap_(dot(up_, normal)) {}
 
   /// The combined push whose component along the normal is `amount`. `reach` converts an acceleration to the same
   /// units.
-  SPINDRIFT_PORTABLE vec3 push(float amount, float reach) const {
-    const float eased = lesser(amount * (overlap_ / greater(mul_add(-overlap_, overlap_, 1), 0.01F)), load_ * reach);
+  SPINDRIFT_PORTABLE Vec3<Real> push(Real amount, Real reach) const {
+    const Real eased = lesser(amount * (overlap_ / greater(mul_add(-overlap_, overlap_, 1), 0.01F)), load_ * reach);
     return mul_add(up_, -eased, normal_ * mul_add(eased, overlap_, amount));
   }
 
  private:
-  vec3 normal_;
-  vec3 up_;
-  float load_;
-  float overlap_;
+  Vec3<Real> normal_;
+  Vec3<Real> up_;
+  Real load_;
+  Real overlap_;
 };
 
 struct Bounce {
@@ -78,73 +87,77 @@ struct Bounce {
   /// swept and could carry it through a nearby wall.
   bool is_thin = false;
 
-  SPINDRIFT_PORTABLE Impact operator()(Particle& particle, Flight& flight, const Touch& touch) const {
-    const vec3 normal = touch.normal;
-    const vec3 travel = particle.position - flight.from;
-    const vec3 contact = mul_add(travel, lesser(touch.fraction, 1.0F), flight.from);
-    vec3 relative = particle.velocity;
-    float descent = dot(travel, normal);
+  template <class Real>
+  SPINDRIFT_PORTABLE ImpactOf<Real> operator()(ParticleOf<Real>& particle, FlightOf<Real>& flight,
+                                               const TouchOf<Real>& touch) const {
+    const Vec3<Real> normal = touch.normal;
+    const Vec3<Real> travel = particle.position - flight.from;
+    const Vec3<Real> contact = mul_add(travel, lesser(touch.fraction, 1.0F), flight.from);
+    Vec3<Real> relative = particle.velocity;
+    Real descent = dot(travel, normal);
     if (surface.moves) {
-      const vec3 surface_velocity = pose.velocity_at(contact);
+      const Vec3<Real> surface_velocity = pose.velocity_at(contact);
       relative -= surface_velocity;
       descent -= dot(surface_velocity, normal) * flight.seconds;
     }
 
     // Count only the depth gained in this flight, so that a particle that started inside is lifted out without
     // bouncing.
-    const float depth = lesser(greater(touch.height, descent), 0.0F);
-    const float end_speed = dot(relative, normal);
-    const float gravity = dot(flight.acceleration, normal);
-    const float approach = lesser(end_speed, 0.0F);
-    const float speed = sqrtf(greater(mul_add(-2 * gravity, depth, approach * approach), 0.0F));
-    const float left = lesser(-2 * depth / greater(speed - approach, kTiny), flight.seconds);
+    const Real depth = lesser(greater(touch.height, descent), 0.0F);
+    const Real end_speed = dot(relative, normal);
+    const Real gravity = dot(flight.acceleration, normal);
+    const Real approach = lesser(end_speed, 0.0F);
+    const Real speed = sqrtf(greater(mul_add(-2 * gravity, depth, approach * approach), 0.0F));
+    const Real left = lesser(-2 * depth / greater(speed - approach, kTiny), flight.seconds);
 
-    const float skin = clearance(flight.from, particle.position, normal, extent);
-    const vec3 lag = mul_add(flight.acceleration, 0.5F * left, -particle.velocity);
-    const vec3 struck = mul_add(lag, left, particle.position);
-    const float struck_height = mul_add(dot(lag - (relative - particle.velocity), normal), left, touch.height);
+    const Real skin = clearance(flight.from, particle.position, normal, extent);
+    const Vec3<Real> lag = mul_add(flight.acceleration, 0.5F * left, -particle.velocity);
+    const Vec3<Real> struck = mul_add(lag, left, particle.position);
+    const Real struck_height = mul_add(dot(lag - (relative - particle.velocity), normal), left, touch.height);
 
     // A bounce that lifts the particle off its support leaves it to fall freely.
-    const float held = may_be_wedged ? greater(dot(flight.support, normal), 0.0F) : 0;
-    const float fall = gravity - held;
-    const float pressure = -0.5F * fall * step_seconds;
-    const float rebound = surface.bounce * speed;
-    const bool rests = rebound < pressure;  // it would land again within a step
-    const float new_speed = rests ? 0 : mul_add(fall, left, rebound);
-    const float new_height = rests ? 0 : greater(0.5F * (rebound + new_speed) * left, 0.0F);
-    const float lift = new_height + skin - touch.height;
-    const float load = rests ? -gravity : 0;
-    float impulse = greater(new_speed - end_speed, 0.0F);
+    const Real held = choose(may_be_wedged, greater(dot(flight.support, normal), 0.0F), 0);
+    const Real fall = gravity - held;
+    const Real pressure = -0.5F * fall * step_seconds;
+    const Real rebound = surface.bounce * speed;
+    const Bool<Real> rests = rebound < pressure;  // it would land again within a step
+    const Real new_speed = choose(rests, 0, mul_add(fall, left, rebound));
+    const Real new_height = choose(rests, 0, greater(0.5F * (rebound + new_speed) * left, 0.0F));
+    const Real lift = new_height + skin - touch.height;
+    const Real load = choose(rests, -gravity, 0);
+    Real impulse = greater(new_speed - end_speed, 0.0F);
 
-    if (may_be_wedged && dot(flight.support, flight.support) > 0) {
-      const vec3 released = flight.support * (((held > 0) & !rests) ? 1.0F : 0.0F);
-      const float regained = dot(released, normal);
-      const float reach = 0.5F * left * left;
-      const Groove groove(normal, flight.support - released);
-      impulse = greater(mul_add(regained, left, new_speed - end_speed), 0.0F);
-      particle.position += mul_add(released, -reach, groove.push(mul_add(regained, reach, lift), reach));
-      particle.velocity += mul_add(released, -left, groove.push(impulse, left));
-      flight.acceleration += groove.push(load, 1) - released;
-    } else {
-      particle.position = mul_add(normal, lift, particle.position);
-      particle.velocity = mul_add(normal, impulse, particle.velocity);
-      flight.acceleration = mul_add(normal, load, flight.acceleration);
+    ParticleOf<Real> pushed{mul_add(normal, lift, particle.position), mul_add(normal, impulse, particle.velocity)};
+    Vec3<Real> acceleration = mul_add(normal, load, flight.acceleration);
+    if (const Bool<Real> is_wedged = dot(flight.support, flight.support) > 0; may_be_wedged && any(is_wedged)) {
+      const Vec3<Real> released = flight.support * choose((held > 0) & !rests, 1.0F, 0.0F);
+      const Real regained = dot(released, normal);
+      const Real reach = 0.5F * left * left;
+      const Groove<Real> groove(normal, flight.support - released);
+      impulse = choose(is_wedged, greater(mul_add(regained, left, new_speed - end_speed), 0.0F), impulse);
+      const ParticleOf<Real> wedged{
+          particle.position + mul_add(released, -reach, groove.push(mul_add(regained, reach, lift), reach)),
+          particle.velocity + mul_add(released, -left, groove.push(impulse, left))};
+      pushed = choose(is_wedged, wedged, pushed);
+      acceleration = choose(is_wedged, flight.acceleration + (groove.push(load, 1) - released), acceleration);
     }
+    particle = pushed;
+    flight.acceleration = acceleration;
     if (surface.friction > 0) {
-      const vec3 change = friction_change(mul_add(normal, -end_speed, relative), surface.friction * impulse);
+      const Vec3<Real> change = friction_change(mul_add(normal, -end_speed, relative), surface.friction * impulse);
       // Friction acts all at once in a bounce, but evenly over the remaining time while sliding.
-      particle.position = mul_add(change, rests ? 0.5F * left : left, particle.position);
+      particle.position = mul_add(change, choose(rests, 0.5F * left, left), particle.position);
       particle.velocity += change;
     }
 
-    flight.from = mul_add(normal, is_thin ? 0 : skin + greater(descent - touch.height, 0.0F), contact);
+    flight.from = mul_add(normal, choose(is_thin, 0, skin + greater(descent - touch.height, 0.0F)), contact);
     flight.chord_seconds *= 1 - lesser(touch.fraction, 1.0F);
     flight.seconds = left;
-    flight.support = normal * (rests ? -fall : 0);
+    flight.support = normal * choose(rests, -fall, 0);
     // A resting particle falls through its clearance at every step. Far from the origin the clearance is large, so the
     // second test keeps that fall from counting as a collision.
-    const bool collides = (speed > greater(pressure, kLeastImpactSpeed)) & (speed * speed > -16 * fall * skin);
-    return {mul_add(normal, skin - struck_height, struck), left, collides};
+    const Bool<Real> collides = (speed > greater(pressure, kLeastImpactSpeed)) & (speed * speed > -16 * fall * skin);
+    return {mul_add(normal, skin - struck_height, struck), left, choose(collides, 1, 0)};
   }
 };
 

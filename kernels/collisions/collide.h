@@ -2,223 +2,88 @@
 // the earliest hit first.
 #pragma once
 
-#include "kernels/collisions/event_writer.h"
+#include "kernels/collisions/collider_list.h"
+#include "kernels/collisions/respond.h"
 #include "kernels/collisions/shell.h"
-#include "kernels/maths/step_list.h"
 
 namespace spindrift::kernels {
 
+template <class Real>
 struct Chord {
-  vec3 from;
-  vec3 to;
+  Vec3<Real> from;
+  Vec3<Real> to;
 };
 
-/// Calls `test(shape, carried)` with the collider posed at the end of the step. `carried` shifts a chord by the
-/// collider's own motion, so that the sweep sees their relative motion.
-template <class Test>
-SPINDRIFT_PORTABLE void against(const Collider& collider, Moment moment, float step_seconds, Test test) {
-  collider.shape.visit([&](const auto shape) {
-    if (!collider.surface.moves)
-      return test(shape, [](Chord chord, float /*seconds*/, const Life& /*life*/) { return chord; });
-    test(shape, [=, pose = collider.pose](Chord chord, float seconds, const Life& life) {
-      const float idle = lesser(moment.idle_steps(life), 1.0F) * step_seconds;
-      return Chord{mul_add(pose.velocity_at(chord.from), seconds + idle, chord.from),
-                   mul_add(pose.velocity_at(chord.to), idle, chord.to)};
-    });
-  });
-}
-
-SPINDRIFT_PORTABLE void kill(const auto& chosen, auto& lives, auto& seconds) {
-  each(
-      [](int dies, Life& life, float& time) {
-        life.lifetime = dies != 0 ? -kInfinity : life.lifetime;
-        time = dies != 0 ? 0 : time;
-      },
-      chosen, lives, seconds);
-}
-
-/// What the collisions of one step share.
-struct CollisionStep {
-  Moment moment;
-  float step_seconds;
-  const EventOutputs* events;  // null if no sub-emitter or report needs events
+template <class Real>
+struct HitOf {
+  TouchOf<Real> touch;
+  Int<Real> collider;   // -1 for none
+  Uint<Real> triangle;  // of a mesh
 };
+using Hit = HitOf<float>;
 
-/// The lanes being collided: a whole packet on the CPU, and one lane at a time on a GPU.
-template <class Particles, class Lives, class Seconds, class Blocks, class Counts>
-struct Colliding {
-  Particles& particles;
-  Lives& lives;
-  Seconds& seconds;
-  const Particles& starts;
-  const Blocks& blocks;
-  Counts& events;
-};
-
-/// Calls `action(lanes, flights)` on groups of lanes that cover every flagged lane. A group may hold unflagged ones
-/// too.
-SPINDRIFT_PORTABLE void for_colliding(const auto& flags, auto& packet, auto action) {
-  where(
-      flags,
-      [&]<class P, class L, class S, class B, class C>(P& particles, L& lives, S& seconds, const P& starts,
-                                                       const B& blocks, C& events) {
-        auto flights =
-            map([](const Particle& start, const Particle& end, float time) { return flight_from(start, end, time); },
-                starts, particles, seconds);
-        action(Colliding<P, L, S, B, C>{particles, lives, seconds, starts, blocks, events}, flights);
-      },
-      packet.particles, packet.lives, packet.seconds, std::as_const(packet.starts), std::as_const(packet.blocks),
-      packet.events);
-}
-
-struct Hit {
-  Touch touch;
-  int collider;       // -1 for none
-  uint32_t triangle;  // of a mesh
-};
-
-/// Bounces or kills the lanes that have struck one collider.
-template <bool Events>
-SPINDRIFT_PORTABLE void respond(const CollisionStep& step, const Bounce bounce, const auto& struck, const auto& hits,
-                                const auto& lanes, auto& flights) {
-  struct Outcome {
-    Particle particle;
-    Flight flight;
-    Impact impact;
-  };
-  const auto outcomes = map(
-      [=](const Hit& hit, Particle particle, Flight flight) {
-        const Impact impact = bounce(particle, flight, hit.touch);
-        flight.seconds = greater(flight.seconds, kTiny);
-        return Outcome{particle, flight, impact};
-      },
-      hits, std::as_const(lanes.particles), std::as_const(flights));
-  if constexpr (Events) {
-    if (step.events != nullptr) {
-      const auto has_events = [kills = int{bounce.surface.kills}, wanted = int{step.events->wants_collisions()}](
-                                  int flag, const Outcome& outcome, EventCounts counts) {
-        return flag & (kills | counts.may_lay_trail | (wanted & outcome.impact.is_collision));
-      };
-      one_by_one(
-          map(has_events, struck, outcomes, std::as_const(lanes.events)),
-          [&](EventCounts& counts, const Particle& particle, const Life& life, IdBlock block, const Flight& flight,
-              const Outcome& outcome) {
-            counts = EventWriter(*step.events, step.moment, life, block)
-                         .hit(counts, {particle, flight.acceleration}, {outcome.particle, outcome.flight.acceleration},
-                              outcome.impact, bounce.surface);
-          },
-          lanes.events, std::as_const(lanes.particles), std::as_const(lanes.lives), lanes.blocks,
-          std::as_const(flights), outcomes);
-    }
-  }
-  if (bounce.surface.kills) {
-    kill(struck, lanes.lives, lanes.seconds);
-    each([](int dies, Flight& flight) { flight.seconds = dies != 0 ? 0 : flight.seconds; }, struck, flights);
-    return;
-  }
-  each(
-      [](int chosen, Particle& particle, Flight& flight, const Outcome& outcome) {
-        particle = choose(chosen != 0, outcome.particle, particle);
-        flight = choose(chosen != 0, outcome.flight, flight);
-      },
-      struck, lanes.particles, flights, outcomes);
-}
-
-/// Emits the trail events of the lanes that bounced, from their last impact to the end of the step.
-SPINDRIFT_PORTABLE void finish_trails(const CollisionStep& step, const auto& lanes, const auto& flights) {
-  if (step.events == nullptr || !step.events->wants_trails) return;
-  one_by_one(
-      map([](const Life& life,
-             EventCounts counts) { return life.present() & counts.may_lay_trail & (counts.trail_ticks > 0); },
-          lanes.lives, lanes.events),
-      [&](EventCounts counts, const Particle& particle, const Life& life, IdBlock block, const Flight& flight) {
-        EventWriter(*step.events, step.moment, life, block).flew(counts, {particle, flight.acceleration});
-      },
-      std::as_const(lanes.events), std::as_const(lanes.particles), std::as_const(lanes.lives), lanes.blocks, flights);
-}
-
-/// The collision stage for a single static plane. It can be hit only once a step, so there is no search for the first
-/// hit.
-template <bool Events>
-struct HitPlane {
-  const Collider& collider;
-  CollisionStep step;
-
-  SPINDRIFT_PORTABLE void operator()(auto& packet) const {
-    const HalfSpace plane = collider.shape.as<HalfSpace>();
-    const auto strikes = [plane](const Particle& particle, float time) {
-      return plane.is_near({}, particle.position) & (time > 0);
-    };
-    const auto struck = map(strikes, packet.particles, packet.seconds);
-    if (!any(struck)) return;
-    const Bounce bounce{{collider.surface.bounce, collider.surface.friction, collider.surface.kills},
-                        {},
-                        collider.extent,
-                        step.step_seconds,
-                        false};
-    if constexpr (Events) {
-      if (step.events != nullptr &&
-          (bounce.surface.kills || step.events->wants_collisions() || step.events->wants_trails)) {
-        return for_colliding(struck, packet, [&](const auto& lanes, auto& flights) {
-          const auto hits =
-              map([plane](const Particle& start,
-                          const Particle& end) { return Hit{plane.sweep(start.position, end.position), 0, 0}; },
-                  lanes.starts, lanes.particles);
-          respond<true>(step, bounce, map(strikes, lanes.particles, lanes.seconds), hits, lanes, flights);
-          finish_trails(step, lanes, flights);
-        });
-      }
-    }
-    if (bounce.surface.kills) return kill(struck, packet.lives, packet.seconds);
-    each_flagged(
-        struck,
-        [=](Particle& particle, const Particle& start, float time) {
-          Flight flight = flight_from(start, particle, time);
-          bounce(particle, flight, plane.sweep(start.position, particle.position));
-        },
-        packet.particles, std::as_const(packet.starts), std::as_const(packet.seconds));
-  }
-};
-
-/// The collision stage for any list of colliders.
+/// The collision stage for any list of colliders. Only with `Meshes` may the list have those, or a tree.
 template <bool Events, bool Meshes>
 struct Collide {
-  StepList<Collider> colliders;
+  ColliderList colliders;
   CollisionStep step;
 
   SPINDRIFT_PORTABLE void operator()(auto& packet) const {
-    auto near = map([](const Life&) { return 0; }, packet.lives);
+    auto near = map([is_tree = has_tree()](auto time) { return is_tree & (time > 0); }, packet.seconds);
+    if (!has_tree()) find_near(near, packet);
+    for_colliding(near, packet, [&](auto& lanes) { this->resolve(lanes); });
+  }
+
+ private:
+  SPINDRIFT_PORTABLE bool has_tree() const { return Meshes && colliders.tree != nullptr; }
+  SPINDRIFT_PORTABLE static bool is_mesh(const Collider& collider) { return Meshes && collider.mesh != nullptr; }
+
+  /// Calls `test(shape, carried)` with the collider posed at the end of the step. `carried` shifts a chord by the
+  /// collider's own motion, so that the sweep sees their relative motion.
+  SPINDRIFT_PORTABLE void against(const Collider& collider, auto test) const {
+    collider.shape.visit([&](const auto& shape) {
+      if (!collider.surface.moves)
+        return test(shape, [](auto chord, auto /*seconds*/, const auto& /*life*/) { return chord; });
+      test(shape, [&pose = collider.pose, now = step](auto chord, auto seconds, const auto& life) {
+        const auto idle = lesser(now.moment.idle_steps(life), 1.0F) * now.step_seconds;
+        return decltype(chord){mul_add(pose.velocity_at(chord.from), seconds + idle, chord.from),
+                               mul_add(pose.velocity_at(chord.to), idle, chord.to)};
+      });
+    });
+  }
+
+  SPINDRIFT_PORTABLE void find_near(auto& near, const auto& packet) const {
+    const Box chords = colliders.tests_bounds ? bounds_of(packet.starts, packet.particles).with_rounding() : Box{};
     for (int index = 0; index < colliders.size; ++index) {
-      against(colliders[index], step.moment, step.step_seconds, [&](auto shape, auto carried) {
+      const Collider& collider = colliders[index];
+      if (colliders.tests_bounds && !collider.may_meet(chords)) continue;
+      against(collider, [&](const auto shape, auto carried) {
         each(
-            [=](int& flag, const Particle& particle, const Life& life, float time, const Particle& start) {
-              const Chord chord = carried({start.position, particle.position}, time, life);
+            [=]<class Real>(auto& flag, const auto& particle, const auto& life, Real time, const auto& start) {
+              const Chord<Real> chord = carried(Chord<Real>{start.position, particle.position}, time, life);
               flag |= shape.is_near(chord.from, chord.to) & (time > 0);
             },
             near, packet.particles, packet.lives, packet.seconds, packet.starts);
       });
     }
-    for_colliding(near, packet, [&](const auto& lanes, auto& flights) { this->resolve(lanes, flights); });
   }
 
- private:
-  SPINDRIFT_PORTABLE static bool is_mesh(const Collider& collider) { return Meshes && collider.mesh != nullptr; }
-
-  SPINDRIFT_PORTABLE void resolve(const auto& lanes, auto& flights) const {
+  template <class Real>
+  SPINDRIFT_PORTABLE void resolve(Colliding<Real>& lanes) const {
     for (int impacts = 0;; ++impacts) {
-      const auto hits = find_hits(lanes.particles, lanes.lives, flights);
-      auto pending = map([](const Hit& hit) { return hit.collider; }, hits);
-      int index = highest(pending);
-      if (index < 0 || impacts == kMaxImpacts) {
-        if constexpr (Events) finish_trails(step, lanes, flights);
-        if (index >= 0) wait_out_step(lanes.particles, lanes.lives, flights, hits);
+      const HitOf<Real> hit = find_hit(lanes);
+      Int<Real> pending = hit.collider;
+      if (!any(pending >= 0) || impacts == kMaxImpacts) {
+        if constexpr (Events) finish_trails(step, lanes);
+        if (any(pending >= 0)) wait_out_step(lanes, hit);
         return;
       }
       // Only lanes that hit something take part in the next iteration, so no lane's result depends on its neighbours.
-      each([](Flight& flight, int collider) { flight.seconds = collider >= 0 ? flight.seconds : 0; }, flights, pending);
-      for (; index >= 0; index = highest(pending)) {
-        const auto struck = map([index](int collider) { return int{collider == index}; }, pending);
-        each([](int& collider, int done) { collider |= -done; }, pending, struck);
+      lanes.flight.seconds = choose(pending >= 0, lanes.flight.seconds, 0);
+      do {
+        const int index = highest_lane(pending);
+        const Bool<Real> struck = pending == index;
+        pending = choose(struck, -1, pending);
         const Collider& collider = colliders[index];
         const Bounce bounce{collider.surface,
                             collider.pose,
@@ -226,82 +91,99 @@ struct Collide {
                             step.step_seconds,
                             colliders.size > 1 || is_mesh(collider),
                             is_mesh(collider)};
-        respond<Events>(step, bounce, struck, hits, lanes, flights);
+        respond<Events>(step, bounce, struck, hit.touch, lanes);
         if (is_mesh(collider) && collider.mesh->landings != nullptr && step.moment.counts())
-          one_by_one(struck, [&](const Hit& hit) { atomic_add(collider.mesh->landings[hit.triangle], 1); }, hits);
-      }
+          one_by_one(
+              struck, [&](uint32_t triangle) { atomic_add(collider.mesh->landings[triangle], 1); }, hit.triangle);
+      } while (any(pending >= 0));
     }
   }
 
-  SPINDRIFT_PORTABLE void wait_out_step(auto& particles, const auto& lives, const auto& flights,
-                                        const auto& hits) const {
-    each(
-        [](Particle& particle, const Flight& flight, const Hit& hit) {
-          const Particle waiting{flight.from, mul_add(flight.acceleration, -flight.seconds, particle.velocity)};
-          particle = choose(hit.collider >= 0, waiting, particle);
-        },
-        particles, flights, hits);
-    if constexpr (Meshes) ride_meshes(particles, lives, flights, hits);
+  /// A particle that has run out of impacts stays at the last. On a mesh it rides along, or that would pass through it.
+  template <class Real>
+  SPINDRIFT_PORTABLE void wait_out_step(Colliding<Real>& lanes, const HitOf<Real>& hit) const {
+    const FlightOf<Real> flight = lanes.flight;
+    const ParticleOf<Real> waiting{flight.from, mul_add(flight.acceleration, -flight.seconds, lanes.particle.velocity)};
+    lanes.particle = choose(hit.collider >= 0, waiting, lanes.particle);
+    if constexpr (Meshes) {
+      one_by_one(
+          hit.collider >= 0,
+          [&](Particle& particle, const Life& life, float chord_seconds, int index) {
+            if (is_mesh(colliders[index]))
+              particle.position = MeshShell::ride(colliders[index], particle.position, span_of(life, chord_seconds));
+          },
+          lanes.particle, std::as_const(lanes.life), flight.chord_seconds, hit.collider);
+    }
   }
 
-  SPINDRIFT_PORTABLE StepSpan span_of(const Life& life, const Flight& flight) const {
+  SPINDRIFT_PORTABLE StepSpan span_of(const Life& life, float chord_seconds) const {
     const float idle = lesser(step.moment.idle_steps(life), 1.0F);
-    return {idle + flight.chord_seconds / step.step_seconds, idle};
+    return {idle + chord_seconds / step.step_seconds, idle};
   }
 
-  /// Moves particles that ran out of impacts along with the mesh, which would otherwise pass through them.
-  SPINDRIFT_PORTABLE void ride_meshes(auto& particles, const auto& lives, const auto& flights, const auto& hits) const {
-    one_by_one(
-        map([](const Hit& hit) { return int{hit.collider >= 0}; }, hits),
-        [&](Particle& particle, const Life& life, const Flight& flight, const Hit& hit) {
-          const Collider& collider = colliders[hit.collider];
-          if (is_mesh(collider)) particle.position = MeshShell::ride(collider, flight.from, span_of(life, flight));
-        },
-        particles, lives, flights, hits);
-  }
-
-  SPINDRIFT_PORTABLE void find_mesh_hits(int index, auto& hits, const auto& particles, const auto& lives,
-                                         const auto& flights) const {
-    const Collider& collider = colliders[index];
-    const MeshShell shell = *collider.mesh;
-    one_by_one(
-        map([](const Flight& flight) { return int{flight.seconds > 0}; }, flights),
-        [&](Hit& hit, const Particle& particle, const Life& life, const Flight& flight) {
-          const auto found = shell.sweep(collider, flight.from, particle.position, span_of(life, flight));
-          if (found.touch.fraction < hit.touch.fraction) hit = {found.touch, index, found.triangle};
-        },
-        hits, particles, lives, flights);
-  }
-
-  SPINDRIFT_PORTABLE auto find_hits(const auto& particles, const auto& lives, const auto& flights) const {
-    auto hits = map([](const Life&) { return Hit{{kInfinity, vec3(0), 0}, -1, 0}; }, lives);
-    for (int index = 0; index < colliders.size; ++index) {
+  template <class Real>
+  SPINDRIFT_PORTABLE HitOf<Real> find_hit(const Colliding<Real>& lanes) const {
+    HitOf<Real> first{{kInfinity, vec3(0), 0}, -1, 0};
+    for_each_candidate(lanes, [&](int index, Bool<Real> may_hit) {
+      const auto keep = [&](Bool<Real> is_near, const HitOf<Real>& found) {
+        Bool<Real> is_sooner = found.touch.fraction < first.touch.fraction;
+        if (has_tree()) is_sooner |= (found.touch.fraction == first.touch.fraction) & (index < first.collider);
+        first = choose(is_near & is_sooner, found, first);
+      };
+      const Collider& collider = colliders[index];
       if constexpr (Meshes) {
-        if (is_mesh(colliders[index])) {
-          find_mesh_hits(index, hits, particles, lives, flights);
-          continue;
-        }
+        if (is_mesh(collider)) return keep(may_hit, this->sweep_mesh(index, may_hit, lanes));
       }
-      against(colliders[index], step.moment, step.step_seconds, [&](auto shape, auto carried) {
-        const auto chord_of = [=](const Particle& particle, const Life& life, const Flight& flight) {
-          return carried({flight.from, particle.position}, flight.seconds, life);
-        };
-        const auto near = map(
-            [=](const Particle& particle, const Life& life, const Flight& flight) {
-              const Chord chord = chord_of(particle, life, flight);
-              return shape.is_near(chord.from, chord.to) & (flight.seconds > 0);
-            },
-            particles, lives, flights);
-        if (!any(near)) return;
-        each(
-            [=](Hit& hit, int flag, const auto&... lane) {
-              const Chord chord = chord_of(lane...);
-              Hit found{shape.sweep(chord.from, chord.to), index, 0};
-              hit = choose((flag != 0) & (found.touch.fraction < hit.touch.fraction), found, hit);
-            },
-            hits, near, particles, lives, flights);
+      this->against(collider, [&](const auto& shape, auto carried) {
+        const Chord<Real> chord =
+            carried(Chord<Real>{lanes.flight.from, lanes.particle.position}, lanes.flight.seconds, lanes.life);
+        const Bool<Real> is_near = may_hit & shape.is_near(chord.from, chord.to);
+        if (any(is_near)) keep(is_near, {shape.sweep(chord.from, chord.to), index, 0});
       });
+    });
+    return first;
+  }
+
+  /// Calls `visit(index, may_hit)` for each collider that a lane may hit. With a tree they come in any order.
+  template <class Real>
+  SPINDRIFT_PORTABLE void for_each_candidate(const Colliding<Real>& lanes, auto visit) const {
+    const Bool<Real> flies = lanes.flies();
+    if constexpr (Meshes) {
+      // A short list is a tree of one leaf, so that there is one copy of `visit`.
+      const ColliderTree tree =
+          has_tree() ? *colliders.tree : ColliderTree{{nullptr, static_cast<uint32_t>(colliders.size)}, nullptr, 0};
+      BoxOf<Real> chord{};
+      BoxOf<Real> bent{};
+      if (has_tree()) {
+        chord = BoxOf<Real>::at(lanes.flight.from).joined(BoxOf<Real>::at(lanes.particle.position)).with_rounding();
+        bent = chord.grown(chord.span() * tree.bend);
+      }
+      tree.tree.walk([&](uint32_t node) { return !has_tree() || any(flies & bent.meets(tree.tree.boxes[node])); },
+                     [&](uint32_t item) {
+                       const int index = static_cast<int>(has_tree() ? tree.members[item] : item);
+                       Bool<Real> may_hit = flies;
+                       if (has_tree()) may_hit &= colliders[index].may_meet(chord);
+                       if (any(may_hit)) visit(index, may_hit);
+                       return true;
+                     });
+    } else {
+      for (int index = 0; index < colliders.size; ++index) visit(index, flies);
     }
+  }
+
+  template <class Real>
+  SPINDRIFT_PORTABLE HitOf<Real> sweep_mesh(int index, Bool<Real> may_hit, const Colliding<Real>& lanes) const {
+    const Collider& collider = colliders[index];
+    const Chord<Real> chord{lanes.flight.from, lanes.particle.position};
+    const Real chord_seconds = lanes.flight.chord_seconds;
+    HitOf<Real> hits{{kInfinity, vec3(0), 0}, index, 0};
+    one_by_one(
+        may_hit,
+        [&](Hit& hit, const Chord<float>& own, const Life& life, float seconds) {
+          const TriangleTree::Hit found = collider.mesh->sweep(collider, own.from, own.to, span_of(life, seconds));
+          hit = {found.touch, index, found.triangle};
+        },
+        hits, chord, std::as_const(lanes.life), chord_seconds);
     return hits;
   }
 };

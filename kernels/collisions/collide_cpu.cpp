@@ -1,4 +1,5 @@
 #include "kernels/collisions/collide.h"
+#include "kernels/collisions/hit_plane.h"
 #include "kernels/device/stage.h"
 
 namespace spindrift::kernels {

@@ -10,10 +10,12 @@
 namespace spindrift::kernels {
 
 /// A path with steady acceleration, up to the end of a particle's step.
-struct Parabola {
-  Particle end;
-  vec3 acceleration;
+template <class Real>
+struct ParabolaOf {
+  ParticleOf<Real> end;
+  Vec3<Real> acceleration;
 };
+using Parabola = ParabolaOf<float>;
 
 /// For one particle. It goes by value to the functions that are not inlined, so that lanes can stay in registers.
 class EventWriter {
@@ -114,19 +116,19 @@ class EventWriter {
 
 /// Begins a step for the particles of an emitter that has events.
 SPINDRIFT_PORTABLE void begin_step_events(const EventOutputs& outputs, Moment moment, auto& packet) {
-  each([](EventCounts& counts) { counts.reported = counts.trail_ticks = counts.may_lay_trail = 0; }, packet.events);
+  each([](auto& counts) { counts.reported = counts.trail_ticks = counts.may_lay_trail = 0; }, packet.events);
   if (!outputs.wants_trails) return;
   for (const EventQueue& queue : outputs.queues) {
     if (queue.trigger != Trigger::trail) continue;
     // In floats, so it is conservative: it passes every particle that has an event in this step, and a few more.
     each(
         [step = moment.step, rate = static_cast<float>(kTicksPerStep / queue.trail_ticks),
-         most = static_cast<float>(queue.max_events)](EventCounts& counts, const Life& life) {
-          const int32_t steps = life.steps_until(step);
-          const float events = (static_cast<float>(steps) + life.lead()) * rate;
-          const float slack = mul_add(events, 1e-6F, 4e-6F * rate);
-          const float latest = lesser(floorf(events + slack), most);
-          counts.may_lay_trail |= life.present() & (steps >= 0) & (latest >= events - rate - slack);
+         most = static_cast<float>(queue.max_events)](auto& counts, const auto& life) {
+          const auto steps = life.steps_until(step);
+          const auto events = (convert<float>(steps) + life.lead()) * rate;
+          const auto slack = mul_add(events, 1e-6F, 4e-6F * rate);
+          const auto latest = lesser(round_down(events + slack), most);
+          counts.may_lay_trail |= choose(life.present() & (steps >= 0) & (latest >= events - rate - slack), 1, 0);
         },
         packet.events, std::as_const(packet.lives));
   }
@@ -142,7 +144,7 @@ struct WriteStepEvents {
     if (outputs.wants_trails) lay_trails(packet);
     if (!may_have_deaths) return;
     const auto dying =
-        map([now = moment](const Life& life) { return life.present() & !now.outlived_by(life); }, packet.lives);
+        map([now = moment](const auto& life) { return life.present() & !now.outlived_by(life); }, packet.lives);
     if (outputs.wants_deaths) {
       one_by_one(
           dying,
@@ -151,14 +153,14 @@ struct WriteStepEvents {
           },
           std::as_const(packet.particles), std::as_const(packet.lives), std::as_const(packet.blocks));
     }
-    each([](Life& life, int dies) { life.lifetime = dies != 0 ? -kInfinity : life.lifetime; }, packet.lives, dying);
+    each([](auto& life, auto dies) { life.lifetime = choose(dies, -kInfinity, life.lifetime); }, packet.lives, dying);
   }
 
  private:
   SPINDRIFT_PORTABLE void lay_trails(const auto& packet) const {
     const auto due =
-        map([](const Life& life,
-               EventCounts counts) { return life.present() & counts.may_lay_trail & (counts.trail_ticks == 0); },
+        map([](const auto& life,
+               const auto& counts) { return life.present() & (counts.may_lay_trail != 0) & (counts.trail_ticks == 0); },
             packet.lives, packet.events);
     one_by_one(
         due,

@@ -20,7 +20,7 @@ struct MeshShell {
   /// For each triangle, how many particles have settled on it. Null where none do.
   uint64_t* landings;
 
-  SPINDRIFT_PORTABLE TriangleTree::Hit sweep(const Collider& collider, vec3 from, vec3 to, StepSpan span) const {
+  SPINDRIFT_SCALAR TriangleTree::Hit sweep(const Collider& collider, vec3 from, vec3 to, StepSpan span) const {
     float play = 0;
     if (collider.surface.moves) {
       const vec3 first = travel_of(collider, from);
@@ -41,7 +41,7 @@ struct MeshShell {
   }
 
   /// Where `point` ends up if it moves rigidly with the mesh over `span`.
-  SPINDRIFT_PORTABLE static vec3 ride(const Collider& collider, vec3 point, StepSpan span) {
+  SPINDRIFT_SCALAR static vec3 ride(const Collider& collider, vec3 point, StepSpan span) {
     if (!collider.surface.moves) return point;
     const vec3 carried = mul_add(travel_of(collider, point), span.start, point);
     for (int round = 0; round < 8; ++round) point = mul_add(travel_of(collider, point), -span.end, carried);

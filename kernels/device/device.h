@@ -20,19 +20,31 @@ namespace spindrift::kernels {
 
 constexpr bool kHasCuda = SPINDRIFT_HAS_CUDA;
 
+#ifdef __x86_64__
+constexpr bool kHasWideVectors = true;
+#else
+constexpr bool kHasWideVectors = false;
+#endif
+
 namespace cpu {
+class ThreadPool;
 struct Queue {
   int threads = 1;
   int vector_bits = 0;
+  ThreadPool* pool = nullptr;
 };
-template <class Kernel>
-void launch(const Queue& queue, int64_t items, const Kernel& kernel);
-template <class Kernel>
-void launch_chunks(const Queue& queue, int chunks, const Kernel& kernel);
-template <class Kernel>
-void launch_reduction(const Queue& queue, int64_t items, const Kernel& kernel, typename Kernel::Result* result);
-template <class Kernel>
-uint64_t launch_sum(const Queue& queue, int64_t items, const Kernel& kernel);
+/// Picks the kernels that were compiled for one vector width.
+template <int Bits>
+struct QueueAt : Queue {};
+
+template <int Bits, class Kernel>
+void launch(const QueueAt<Bits>& queue, int64_t items, const Kernel& kernel);
+template <int Bits, class Kernel>
+void launch_chunks(const QueueAt<Bits>& queue, int chunks, const Kernel& kernel);
+template <int Bits, class Kernel>
+void launch_reduction(const QueueAt<Bits>& queue, int64_t items, const Kernel& kernel, typename Kernel::Result* result);
+template <int Bits, class Kernel>
+uint64_t launch_sum(const QueueAt<Bits>& queue, int64_t items, const Kernel& kernel);
 }  // namespace cpu
 
 namespace cuda {
@@ -134,7 +146,11 @@ class Device {
     if constexpr (kHasCuda) {
       if (is_cuda_) return action(cuda_);
     }
-    action(cpu_);
+    if constexpr (kHasWideVectors) {
+      if (cpu_.vector_bits == 512) return action(cpu::QueueAt<512>{cpu_});
+      if (cpu_.vector_bits == 256) return action(cpu::QueueAt<256>{cpu_});
+    }
+    action(cpu::QueueAt<128>{cpu_});
   }
 
  protected:

@@ -1,5 +1,5 @@
-// For the .cpp files under kernels/, which name the kernels to build. Each is compiled twice: by g++ for the CPU, and
-// by nvcc for the GPU. One whose name ends in _cpu is for the CPU alone.
+// For the .cpp files under kernels/, which name the kernels to build. Each is compiled by g++ for every vector width,
+// and by nvcc for the GPU. One whose name ends in _cpu is for the CPU alone.
 #pragma once
 
 #ifdef __CUDACC__
@@ -10,5 +10,6 @@
 #define SPINDRIFT_SIDE cpu
 #endif
 
-#define SPINDRIFT_FOR_EACH(...) template void SPINDRIFT_SIDE::launch(const Queue&, int64_t, const __VA_ARGS__&)
-#define SPINDRIFT_FOR_EACH_CHUNK(...) template void SPINDRIFT_SIDE::launch_chunks(const Queue&, int, const __VA_ARGS__&)
+#define SPINDRIFT_FOR_EACH(...) template void SPINDRIFT_SIDE::launch(const OwnQueue&, int64_t, const __VA_ARGS__&)
+#define SPINDRIFT_FOR_EACH_CHUNK(...) \
+  template void SPINDRIFT_SIDE::launch_chunks(const OwnQueue&, int, const __VA_ARGS__&)

@@ -8,5 +8,5 @@
 #endif
 
 #define SPINDRIFT_REDUCE(...) \
-  template void SPINDRIFT_SIDE::launch_reduction(const Queue&, int64_t, const __VA_ARGS__&, __VA_ARGS__::Result*)
-#define SPINDRIFT_SUM(...) template uint64_t SPINDRIFT_SIDE::launch_sum(const Queue&, int64_t, const __VA_ARGS__&)
+  template void SPINDRIFT_SIDE::launch_reduction(const OwnQueue&, int64_t, const __VA_ARGS__&, __VA_ARGS__::Result*)
+#define SPINDRIFT_SUM(...) template uint64_t SPINDRIFT_SIDE::launch_sum(const OwnQueue&, int64_t, const __VA_ARGS__&)

@@ -7,7 +7,8 @@
 
 namespace spindrift::kernels {
 
-SPINDRIFT_PORTABLE Particle into_world(const Particle& local, const Pose& pose) {
+template <class Real>
+SPINDRIFT_PORTABLE ParticleOf<Real> into_world(const ParticleOf<Real>& local, const Pose& pose) {
   return {pose.position + pose.rotation.turn(local.position), pose.rotation.turn(local.velocity)};
 }
 
@@ -35,46 +36,53 @@ struct GiveBirth {
           [&](Particle& newborn, const Birth& birth) { newborn = into_world_at(newborn, parameters, birth.time()); },
           newborns, std::as_const(packet.births));
     } else {
-      each([pose = parameters.pose](Particle& newborn) { newborn = into_world(newborn, pose); }, newborns);
+      each([pose = parameters.pose](auto& newborn) { newborn = into_world(newborn, pose); }, newborns);
     }
     if (has_parent) {
       each(
-          [share = parameters.inherit_velocity](Particle& newborn, const Particle& parent) {
+          [share = parameters.inherit_velocity](auto& newborn, const auto& parent) {
             newborn = {newborn.position + parent.position, mul_add(parent.velocity, share, newborn.velocity)};
           },
           newborns, packet.starts);
     }
     each(
-        [](Particle& particle, Life& life, const Particle& newborn, const Birth& birth) {
+        []<class Real>(ParticleOf<Real>& particle, LifeOf<Real>& life, const auto& newborn, const auto& birth) {
           // Turns -0 into +0 now. A step of no length would too, but whether one runs depends on how steps are grouped
           // into passes.
-          const Particle clean{newborn.position + 0.0F, newborn.velocity + 0.0F};
+          const ParticleOf<Real> clean{newborn.position + 0.0F, newborn.velocity + 0.0F};
           particle = choose(birth.due != 0, clean, particle);
-          life = choose(birth.due != 0, Life::born(birth.index, birth.time()), life);
+          life = choose(birth.due != 0, LifeOf<Real>::born(birth.index, birth.time()), life);
         },
         packet.particles, packet.lives, newborns, packet.births);
   }
 
  private:
   /// Position and velocity in the emitter's own frame.
-  SPINDRIFT_PORTABLE auto start_locally(auto& packet) const {
-    auto spots = map([](const Birth&) { return Spot{}; }, packet.births);
+  template <class Lanes>
+  SPINDRIFT_PORTABLE auto start_locally(Packet<Lanes>& packet) const {
+    using Real = typename Lanes::Real;
+    auto spots = map([](const auto&) { return SpotOf<Real>{}; }, packet.births);
     parameters.shape.visit([&]<class Kind>(const Kind shape) {
-      if constexpr (Meshes || !std::is_same_v<Kind, PointsShape>) {
-        each([=](Spot& spot, const Birth& birth, IdBlock block,
-                 RandomGenerator random) { spot = shape.pick({random, block.id_at(birth.index)}); },
-             spots, packet.births, packet.blocks, packet.randoms);
+      const auto pick = [=]<class Own>(SpotOf<Own>& spot, const auto& birth, const auto& block, const auto& random) {
+        spot = shape.pick(ShapeRandomOf<Own>{random, block.id_at(birth.index)});
+      };
+      if constexpr (!requires { Kind::kLooksUp; }) {
+        each(pick, spots, packet.births, packet.blocks, packet.randoms);
+      } else if constexpr (Meshes || !std::is_same_v<Kind, PointsShape>) {
+        one_by_one(are_due(packet.births), pick, spots, std::as_const(packet.births), std::as_const(packet.blocks),
+                   std::as_const(packet.randoms));
       }
     });
     auto particles = map(
-        [velocity = parameters.velocity](const Spot& spot, RandomGenerator random) {
+        [velocity = parameters.velocity](const auto& spot, const auto& random) {
           const auto share = [&](int axis) { return random.uniform(RandomStream::velocity, axis); };
-          return Particle{spot.position, velocity.low + velocity.width * vec3(share(0), share(1), share(2))};
+          return ParticleOf<Real>{spot.position,
+                                  velocity.low + velocity.width * Vec3<Real>(share(0), share(1), share(2))};
         },
         spots, packet.randoms);
     if (parameters.spread_cap > 0) {
       each(
-          [cap = parameters.spread_cap](Particle& particle, RandomGenerator random) {
+          [cap = parameters.spread_cap](auto& particle, const auto& random) {
             particle.velocity = scatter(particle.velocity, cap, random.uniform(RandomStream::spread),
                                         random.uniform(RandomStream::spread, 1));
           },
@@ -85,8 +93,8 @@ struct GiveBirth {
     }
     if (parameters.radial_speed.low != 0 || parameters.radial_speed.width != 0) {
       each(
-          [speed = parameters.radial_speed](Particle& particle, const Spot& spot, RandomGenerator random) {
-            const float outward = speed.at(random.uniform(RandomStream::radial_speed));
+          [speed = parameters.radial_speed](auto& particle, const auto& spot, const auto& random) {
+            const Real outward = speed.at(random.uniform(RandomStream::radial_speed));
             particle.velocity = mul_add(direction_of(spot.outward), outward, particle.velocity);
           },
           particles, spots, packet.randoms);

@@ -11,16 +11,19 @@
 namespace spindrift::kernels {
 
 SPINDRIFT_PORTABLE auto are_due(const auto& births) {
-  return map([](const Birth& birth) { return birth.due; }, births);
+  return map([](const auto& birth) { return birth.due != 0; }, births);
 }
 
 /// Times the births of lanes that have their ids, and are due from `earliest` to `latest`.
 SPINDRIFT_PORTABLE void time_births(const Schedule& schedule, Tick earliest, Tick latest, auto& packet) {
   const auto id_of = [](const Birth& birth, IdBlock block) { return static_cast<int64_t>(block.id_at(birth.index)); };
   if (schedule.is_steady()) {
-    each([=, start = schedule.stream.knots[0]](
-             Birth& birth, IdBlock block) { birth.set_time(Stream::steady_time_of(start, id_of(birth, block))); },
-         packet.births, std::as_const(packet.blocks));
+    one_by_one(
+        are_due(packet.births),
+        [=, start = schedule.stream.knots[0]](Birth& birth, IdBlock block) {
+          birth.set_time(Stream::steady_time_of(start, id_of(birth, block)));
+        },
+        packet.births, std::as_const(packet.blocks));
     return;
   }
   Schedule::Run run{0, 0};  // a thread's lanes come in order of id
@@ -36,10 +39,10 @@ SPINDRIFT_PORTABLE void time_births(const Schedule& schedule, Tick earliest, Tic
 /// Numbers the births of a dense pool. Each lane that is due has in `index` how far its id is past `first_id`.
 SPINDRIFT_PORTABLE void number_births(uint64_t first_id, auto& packet) {
   each(
-      [first_id](Birth& birth, IdBlock& block) {
-        const uint64_t id = first_id + birth.index;
-        block = choose(birth.due != 0, IdBlock::of(id), block);
-        birth.index = static_cast<uint32_t>(id % kChunkSize);
+      [first_id]<class Real>(BirthOf<Real>& birth, IdBlockOf<Real>& block) {
+        const auto id = first_id + convert<uint64_t>(birth.index);
+        block = choose(birth.due != 0, IdBlockOf<Real>::of(id), block);
+        birth.index = convert<uint32_t>(id) & (kChunkSize - 1);
       },
       packet.births, packet.blocks);
 }

@@ -1,5 +1,6 @@
 // Where in an emitter a particle is born. Each shape maps random numbers to a point, evenly by volume,
-// area or length, with no rejection sampling, so that lanes do not diverge.
+// area or length, with no rejection sampling, so that lanes do not diverge. One with `kLooksUp` searches a
+// table or divides an id, and takes one lane at a time.
 #pragma once
 
 #include "kernels/maths/one_of.h"
@@ -8,31 +9,36 @@
 namespace spindrift::kernels {
 
 /// One particle's random numbers for its shape.
-struct ShapeRandom {
-  RandomGenerator generator;
-  uint64_t id;
+template <class Real>
+struct ShapeRandomOf {
+  RandomOf<Real> generator;
+  Like<Real, uint64_t> id;
 
-  SPINDRIFT_PORTABLE float operator[](int component) const { return generator.uniform(RandomStream::shape, component); }
-  SPINDRIFT_PORTABLE vec3 centred() const { return vec3((*this)[0], (*this)[1], (*this)[2]) - 0.5F; }
+  SPINDRIFT_PORTABLE Real operator[](int component) const { return generator.uniform(RandomStream::shape, component); }
+  SPINDRIFT_PORTABLE Vec3<Real> centred() const { return Vec3<Real>((*this)[0], (*this)[1], (*this)[2]) - 0.5F; }
   /// The largest of three uniform numbers is distributed as the cube root of one, which suits a radius in a solid.
-  SPINDRIFT_PORTABLE float largest_of_three() const { return greater(greater((*this)[2], (*this)[3]), (*this)[4]); }
+  SPINDRIFT_PORTABLE Real largest_of_three() const { return greater(greater((*this)[2], (*this)[3]), (*this)[4]); }
   /// A uniform number with twice the bits, since one float is too coarse to choose fairly among a million facets.
   SPINDRIFT_PORTABLE double fine_share() const { return (*this)[2] + (*this)[3] * 0x1p-23; }
 };
+using ShapeRandom = ShapeRandomOf<float>;
 
-struct Spot {
-  vec3 position;
-  vec3 outward;  // of any length; the direction of `radial_speed`
+template <class Real>
+struct SpotOf {
+  Vec3<Real> position;
+  Vec3<Real> outward;  // of any length; the direction of `radial_speed`
 };
+using Spot = SpotOf<float>;
 
 /// A point is a sphere with no radius.
 struct SphereShape {
   float radius;
   bool shell;
 
-  SPINDRIFT_PORTABLE Spot pick(const ShapeRandom& random) const {
-    const vec3 outward = on_sphere(random[0], random[1]);
-    return {outward * (shell ? radius : radius * random.largest_of_three()), outward};
+  template <class Real>
+  SPINDRIFT_PORTABLE SpotOf<Real> pick(const ShapeRandomOf<Real>& random) const {
+    const Vec3<Real> outward = on_sphere(random[0], random[1]);
+    return {outward * choose(shell, radius, radius * random.largest_of_three()), outward};
   }
 };
 
@@ -42,13 +48,14 @@ struct BoxShape {
   vec2 face_shares;  // cumulative shares of the area: the X faces, then the X and Y faces
   bool shell;
 
-  SPINDRIFT_PORTABLE Spot pick(const ShapeRandom& random) const {
-    vec3 unit = random.centred();
+  template <class Real>
+  SPINDRIFT_PORTABLE SpotOf<Real> pick(const ShapeRandomOf<Real>& random) const {
+    Vec3<Real> unit = random.centred();
     if (shell) {
-      const float face = random[3];
-      unit.x = face < face_shares.x ? 0.5F * sign_of(unit.x) : unit.x;
-      unit.y = ((face >= face_shares.x) & (face < face_shares.y)) ? 0.5F * sign_of(unit.y) : unit.y;
-      unit.z = face >= face_shares.y ? 0.5F * sign_of(unit.z) : unit.z;
+      const Real face = random[3];
+      unit.x = choose(face < face_shares.x, 0.5F * sign_of(unit.x), unit.x);
+      unit.y = choose((face >= face_shares.x) & (face < face_shares.y), 0.5F * sign_of(unit.y), unit.y);
+      unit.z = choose(face >= face_shares.y, 0.5F * sign_of(unit.z), unit.z);
     }
     return {unit * size, unit * size};
   }
@@ -59,9 +66,10 @@ struct DiscShape {
   float radius;
   float hole_share;  // of the area; 1 leaves the rim
 
-  SPINDRIFT_PORTABLE Spot pick(const ShapeRandom& random) const {
-    const vec2 around = on_circle(random[0]);
-    const vec3 outward(around.x, 0, around.y);
+  template <class Real>
+  SPINDRIFT_PORTABLE SpotOf<Real> pick(const ShapeRandomOf<Real>& random) const {
+    const Vec2<Real> around = on_circle(random[0]);
+    const Vec3<Real> outward(around.x, 0, around.y);
     return {outward * (radius * sqrtf(mul_add(random[1], 1 - hole_share, hole_share))), outward};
   }
 };
@@ -72,11 +80,12 @@ struct ConeShape {
   float height;
   bool shell;
 
-  SPINDRIFT_PORTABLE Spot pick(const ShapeRandom& random) const {
-    const float root = sqrtf(random[1]);
-    const vec2 across = on_circle(random[0]) * (shell ? radius : radius * root);
-    const vec3 ray(across.x, height, across.y);
-    return {mul_add(ray, shell ? root : random.largest_of_three(), vec3(0, -0.5F * height, 0)), ray};
+  template <class Real>
+  SPINDRIFT_PORTABLE SpotOf<Real> pick(const ShapeRandomOf<Real>& random) const {
+    const Real root = sqrtf(random[1]);
+    const Vec2<Real> across = on_circle(random[0]) * choose(shell, radius, radius * root);
+    const Vec3<Real> ray(across.x, height, across.y);
+    return {mul_add(ray, choose(shell, root, random.largest_of_three()), vec3(0, -0.5F * height, 0)), ray};
   }
 };
 
@@ -86,20 +95,23 @@ struct TorusShape {
   float tube_radius;
   bool shell;
 
-  SPINDRIFT_PORTABLE Spot pick(const ShapeRandom& random) const {
-    const float reach = shell ? tube_radius : tube_radius * sqrtf(random[2]);
-    vec2 section = on_circle(random[1]);
+  template <class Real>
+  SPINDRIFT_PORTABLE SpotOf<Real> pick(const ShapeRandomOf<Real>& random) const {
+    const Real reach = choose(shell, tube_radius, tube_radius * sqrtf(random[2]));
+    Vec2<Real> section = on_circle(random[1]);
     // The outer half of the tube is larger than the inner. Mirroring the point with these odds corrects for that
     // exactly.
-    section.x *= 2 * radius * random[3] < mul_add(section.x, reach, radius) ? 1.0F : -1.0F;
-    const vec2 around = on_circle(random[0]);
-    const vec3 outward(around.x * section.x, section.y, around.y * section.x);
-    return {mul_add(outward, reach, vec3(around.x, 0, around.y) * radius), outward};
+    section.x *= choose(2 * radius * random[3] < mul_add(section.x, reach, radius), 1.0F, -1.0F);
+    const Vec2<Real> around = on_circle(random[0]);
+    const Vec3<Real> outward(around.x * section.x, section.y, around.y * section.x);
+    return {mul_add(outward, reach, Vec3<Real>(around.x, 0, around.y) * radius), outward};
   }
 };
 
 /// Ids fill X, then Y, then Z, and then start again.
 struct GridShape {
+  static constexpr bool kLooksUp = true;
+
   ivec3 counts;
   float spacing;
   float jitter;
@@ -116,6 +128,8 @@ struct GridShape {
 
 /// The surface of a mesh. Outward is the face's normal.
 struct MeshShape {
+  static constexpr bool kLooksUp = true;
+
   struct Facet {
     vec3 corner;
     vec3 first_edge;
@@ -146,6 +160,8 @@ struct MeshShape {
 
 /// A point cloud. Births pick a point at random or, with `in_order`, take each in turn.
 struct PointsShape {
+  static constexpr bool kLooksUp = true;
+
   Span<const Spot> points;
   bool in_order;
 
@@ -159,11 +175,12 @@ struct PointsShape {
 using Shape = OneOf<SphereShape, BoxShape, DiscShape, ConeShape, TorusShape, GridShape, MeshShape, PointsShape>;
 
 /// Turns `velocity` to a direction spread evenly within a cone. `cap` is 1 - cos of the half angle.
-SPINDRIFT_PORTABLE vec3 scatter(vec3 velocity, float cap, float u, float v) {
-  const float drop = cap * u;
-  const vec2 sideways = on_circle(v) * sqrtf(drop * (2 - drop));
-  const bool upright = fabsf(velocity.y) > fabsf(velocity.x);
-  const vec3 side = direction_of(cross(velocity, choose(upright, vec3(1, 0, 0), vec3(0, 1, 0))));
+template <class Real>
+SPINDRIFT_PORTABLE Vec3<Real> scatter(Vec3<Real> velocity, float cap, Real u, Real v) {
+  const Real drop = cap * u;
+  const Vec2<Real> sideways = on_circle(v) * sqrtf(drop * (2 - drop));
+  const Bool<Real> upright = fabsf(velocity.y) > fabsf(velocity.x);
+  const Vec3<Real> side = direction_of(cross(velocity, choose(upright, vec3(1, 0, 0), vec3(0, 1, 0))));
   return mul_add(side, sideways.x * length(velocity),
                  mul_add(cross(velocity, side), sideways.y, velocity * (1 - drop)));
 }

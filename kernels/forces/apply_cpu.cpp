@@ -1,6 +1,5 @@
 #include "kernels/device/stage.h"
 #include "kernels/forces/apply.h"
-#include "kernels/storage/packet.h"
 
 namespace spindrift::kernels {
 

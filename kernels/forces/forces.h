@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/forces/flow.h"
+#include "kernels/geometry/box.h"
 #include "kernels/maths/noise.h"
 #include "kernels/maths/one_of.h"
 #include "kernels/maths/track.h"
@@ -14,7 +15,8 @@ struct Gravity {
   vec3 acceleration;
 
   SPINDRIFT_PORTABLE void join(Flow& flow) const { flow.pull += acceleration; }
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
     particle.velocity = mul_add(acceleration, seconds, particle.velocity);
   }
 };
@@ -28,7 +30,8 @@ struct Drag {
     flow.pull += wind * strength;
     flow.drag += strength;
   }
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
     particle.velocity = mul_add(wind - particle.velocity, 1 - decay(strength * seconds), particle.velocity);
   }
 };
@@ -41,9 +44,10 @@ struct Attractor {
   float strength;           // m³/s²
   float softening_squared;  // m², above zero
 
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
-    const vec3 offset = position - particle.position;
-    const float nearness = inverse_sqrt(dot_add(offset, offset, softening_squared));
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
+    const Vec3<Real> offset = position - particle.position;
+    const Real nearness = inverse_sqrt(dot_add(offset, offset, softening_squared));
     particle.velocity = mul_add(offset, (strength * seconds * nearness) * (nearness * nearness), particle.velocity);
   }
 };
@@ -58,9 +62,10 @@ struct Vortex {
   float pull;          // m/s²
   float core_squared;  // m², above zero
 
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
-    const vec3 around = cross(axis, particle.position - position);
-    const vec3 push = mul_add(cross(axis, around), pull, around * strength);
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
+    const Vec3<Real> around = cross(axis, particle.position - position);
+    const Vec3<Real> push = mul_add(cross(axis, around), pull, around * strength);
     particle.velocity = mul_add(push, seconds * inverse_sqrt(dot_add(around, around, core_squared)), particle.velocity);
   }
 };
@@ -79,8 +84,9 @@ struct Noise {
     const auto wrapped = [&](double pace) { return static_cast<int64_t>(fraction_of(time * speed * pace) * 0x1p32); };
     phase = uvec3(wrapped(0.25), wrapped(0.2058171027), wrapped(0.3090169944));
   }
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
-    const vec3 field = curl_noise(particle.position * frequency, seed, phase);
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
+    const Vec3<Real> field = curl_noise(particle.position * frequency, seed, phase);
     particle.velocity = mul_add(field, strength * share * seconds, particle.velocity);
   }
 };
@@ -89,9 +95,10 @@ struct Noise {
 struct SpeedLimit {
   float speed;
 
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
-    const float kept = speed * inverse_sqrt(dot_add(particle.velocity, particle.velocity, kTiny));
-    particle.velocity *= seconds > 0 ? lesser(kept, 1.0F) : 1;
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
+    const Real kept = speed * inverse_sqrt(dot_add(particle.velocity, particle.velocity, kTiny));
+    particle.velocity *= choose(seconds > 0, lesser(kept, 1.0F), 1);
   }
 };
 
@@ -102,8 +109,10 @@ struct Falloff {
   float inverse_width;  // 1 / (radius - inner)
 
   SPINDRIFT_PORTABLE bool confines() const { return radius > 0; }
-  SPINDRIFT_PORTABLE float weight(vec3 point) const {
-    const float depth = saturate((radius - length(point - position)) * inverse_width);
+  SPINDRIFT_PORTABLE Box bounds() const { return Box::at(position).grown(radius).with_rounding(); }
+  template <class Real>
+  SPINDRIFT_PORTABLE Real weight(const Vec3<Real>& point) const {
+    const Real depth = saturate((radius - length(point - position)) * inverse_width);
     return depth * depth * mul_add(depth, -2, 3);
   }
 };

@@ -8,6 +8,7 @@ namespace spindrift::kernels {
 
 /// Rays go towards the snow in a narrow cone, which softens the edge of a shelter.
 constexpr int kSnowRays = 7;
+constexpr float kSnowSpread = 0.05F;  // the tangent of its half angle
 
 /// A mesh that may shelter another from the snow. A constant scale is baked into `tree`, and an animated one is in
 /// `placement`.
@@ -26,7 +27,6 @@ struct CastShelter {
   uint8_t* open_rays;
 
   SPINDRIFT_PORTABLE void operator()(int64_t vertex) const {
-    constexpr float kSpread = 0.05F;  // radians
     const Placement& frame = roof.placement;
     const auto turned = [&](vec3 way) { return frame.rotation.turn_back(way) / frame.scale; };
     const vec3 position = placement.place(rest_positions[vertex]);
@@ -41,7 +41,7 @@ struct CastShelter {
     uint32_t open = open_rays[vertex];
     for (int ray = 0; ray < kSnowRays; ++ray) {
       if ((open >> ray & 1) == 0) continue;
-      const vec2 aside = on_circle(static_cast<float>(ray) / (kSnowRays - 1)) * (ray == 0 ? 0 : kSpread);
+      const vec2 aside = on_circle(static_cast<float>(ray) / (kSnowRays - 1)) * (ray == 0 ? 0 : kSnowSpread);
       const vec3 way = direction_of(turned(direction + side * aside.x + cross(direction, side) * aside.y));
       const auto hit = roof.tree.sweep<true>(from, mul_add(way, distance, from), thickness, 0);
       if (hit.touch.fraction < kInfinity) open &= ~(1U << ray);

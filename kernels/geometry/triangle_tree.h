@@ -1,9 +1,7 @@
 // A bounding-volume hierarchy of triangles, and the sweep of a ball against them.
-//
-// The tree is complete and stored as a heap, so the next node to visit follows from the number of the last. A
-// walk then needs no stack, which on a GPU would be in slow memory.
 #pragma once
 
+#include "kernels/geometry/box_tree.h"
 #include "kernels/geometry/sweeps.h"
 
 namespace spindrift::kernels {
@@ -65,26 +63,14 @@ struct Triangle {
 };
 
 struct TriangleTree {
-  struct alignas(8) Box {
-    vec3 low;
-    vec3 high;
-  };
   struct Hit {
     Touch touch;
     uint32_t triangle;
   };
 
-  const Box* boxes = nullptr;  // the root is 1, and the children of n are 2n and 2n + 1
+  BoxTree tree;
   const Triangle* triangles = nullptr;
-  uint32_t count = 0;
-  int depth = 0;
   float reach = 0;  // of the farthest corner from the origin
-
-  SPINDRIFT_PORTABLE uint32_t leaves() const { return 1U << depth; }
-  /// The leaves share the triangles evenly.
-  SPINDRIFT_PORTABLE uint32_t first_triangle_of(uint32_t leaf) const {
-    return static_cast<uint32_t>(uint64_t{count} * leaf >> depth);
-  }
 
   /// With `AnyWillDo`, the hit need not be the first along the chord.
   template <bool AnyWillDo>
@@ -94,40 +80,20 @@ struct TriangleTree {
     const vec3 from_low = from + (radius + tie);
     const vec3 from_high = from - (radius + tie);
     Hit hit{{kInfinity, vec3(0), 0}, 0};
-    const auto crosses = [&](const Box& box) {
+    const auto crosses = [&](uint32_t node) {
+      const Box& box = tree.boxes[node];
       const vec3 low = (box.low - from_low) * pace;
       const vec3 high = (box.high - from_high) * pace;
       const float entry = greater(greater(lesser(low.x, high.x), lesser(low.y, high.y)), lesser(low.z, high.z));
       const float exit = lesser(lesser(greater(low.x, high.x), greater(low.y, high.y)), greater(low.z, high.z));
       return greater(entry, 0.0F) <= lesser(exit, lesser(hit.touch.fraction, 1.0F));
     };
-    uint32_t node = 1;
-    do {
-      if (!crosses(boxes[node])) {
-        node = next_after(node);
-      } else if (node < leaves()) {
-        node *= 2;
-      } else {
-        for (uint32_t index = first_triangle_of(node - leaves()); index < first_triangle_of(node + 1 - leaves());
-             ++index) {
-          const Touch touch = triangles[index].sweep(from, to, radius, tie);
-          if (touch.fraction < hit.touch.fraction) hit = {touch, triangles[index].number};
-        }
-        if (AnyWillDo && hit.touch.fraction < kInfinity) break;
-        node = next_after(node);
-      }
-    } while (node != 1);
+    tree.walk(crosses, [&](uint32_t index) {
+      const Touch touch = triangles[index].sweep(from, to, radius, tie);
+      if (touch.fraction < hit.touch.fraction) hit = {touch, triangles[index].number};
+      return !AnyWillDo || hit.touch.fraction == kInfinity;
+    });
     return hit;
-  }
-
- private:
-  /// The next node in depth-first order that is not under this one, or the root when the walk is over.
-  SPINDRIFT_PORTABLE static uint32_t next_after(uint32_t node) {
-#ifdef __CUDA_ARCH__
-    return (node + 1) >> (__ffs(node + 1) - 1);
-#else
-    return (node + 1) >> std::countr_zero(node + 1);
-#endif
   }
 };
 

@@ -6,11 +6,13 @@
 
 namespace spindrift::kernels {
 
-struct Frames {
-  int frame;
-  int next_frame;
-  float blend;
+template <class Real>
+struct FramesOf {
+  Int<Real> frame;
+  Int<Real> next_frame;
+  Real blend;
 };
+using Frames = FramesOf<float>;
 
 struct Flipbook {
   enum class Clock : uint8_t { still, cycles, fps, speed };
@@ -29,33 +31,37 @@ struct Flipbook {
   Uniform<float> row;
 
   /// Stops on the last frame, so that the first does not flash at death.
-  SPINDRIFT_PORTABLE float cursor_over_life(float first, float share_of_life) const {
+  template <class Real>
+  SPINDRIFT_PORTABLE Real cursor_over_life(Real first, Real share_of_life) const {
     return first + lesser(cycles * length * share_of_life, greater(cycles * length - 1, 0.0F));
   }
 
-  /// `Real` is double for an age, in steps, that is too long for a float.
-  template <class Real>
-  SPINDRIFT_PORTABLE float cursor_at_age(float first, Real age) const {
-    const Real cursor = first + static_cast<Real>(frames_per_step) * age;
-    if (!loops) return lesser(static_cast<float>(cursor), length - 1);
-    return static_cast<float>(cursor - length * std::floor(cursor / length));
+  /// `Precise` is double for an age, in steps, that is too long for a float.
+  template <class Precise, class Real>
+  SPINDRIFT_PORTABLE Real cursor_at_age(Real first, Like<Real, Precise> age) const {
+    const auto cursor = convert<Precise>(first) + static_cast<Precise>(frames_per_step) * age;
+    if (!loops) return lesser(convert<float>(cursor), length - 1);
+    return convert<float>(cursor - length * round_down(cursor / length));
   }
 
-  SPINDRIFT_PORTABLE float cursor_at_speed(float speed) const {
+  template <class Real>
+  SPINDRIFT_PORTABLE Real cursor_at_speed(Real speed) const {
     return (length - 1) * saturate((speed - low_speed) * inverse_speed_range);
   }
 
-  SPINDRIFT_PORTABLE Frames frames_at(float cursor) const {
-    const float whole = floorf(cursor);
+  template <class Real>
+  SPINDRIFT_PORTABLE FramesOf<Real> frames_at(Real cursor) const {
+    const Real whole = round_down(cursor);
     // Adding half a frame keeps rounding from pushing the quotient across a whole number.
-    const float periods = floorf((whole + 0.5F) * (1 / length));
-    const float frame = clamped(mul_add(periods, -length, whole), 0.0F, length - 1);
-    const int index = static_cast<int>(frame);
-    return {index, frame + 1 < length ? index + 1 : 0, blends ? cursor - whole : 0};
+    const Real periods = round_down((whole + 0.5F) * (1 / length));
+    const Real frame = clamped(mul_add(periods, -length, whole), 0.0F, length - 1);
+    const Int<Real> index = convert<int32_t>(frame);
+    return {index, choose(frame + 1 < length, index + 1, 0), choose(blends, cursor - whole, 0)};
   }
 
-  SPINDRIFT_PORTABLE void move_to_row(Frames& frames, float share) const {
-    const auto skipped = static_cast<int>(floorf(row.at(share)) * length);
+  template <class Real>
+  SPINDRIFT_PORTABLE void move_to_row(FramesOf<Real>& frames, Real share) const {
+    const Int<Real> skipped = convert<int32_t>(round_down(row.at(share)) * length);
     frames.frame += skipped;
     frames.next_frame += skipped;
   }

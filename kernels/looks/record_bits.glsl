@@ -17,11 +17,13 @@ const int kFrameShift = 8;
 const int kWrapShift = 20;
 const int kMaterialShift = 21;
 
-SPINDRIFT_PORTABLE bool is_gap(uint size_angle) { return size_angle >> kSizeShift == 0U; }
-SPINDRIFT_PORTABLE float size_in(uint size_angle) {
-  return is_gap(size_angle) ? 0.0F : float_from_bits((size_angle >> kSizeShift << kSizeDroppedBits) + kSizeBias);
+SPINDRIFT_PORTABLE EACH_LANE(bool) is_gap(EACH_LANE(uint) size_angle) { return size_angle >> kSizeShift == 0U; }
+SPINDRIFT_PORTABLE EACH_LANE(float) size_in(EACH_LANE(uint) size_angle) {
+  return choose(is_gap(size_angle), 0.0F, float_from_bits((size_angle >> kSizeShift << kSizeDroppedBits) + kSizeBias));
 }
-SPINDRIFT_PORTABLE float turns_in(uint size_angle) { return float(int(size_angle & 0xFFFFU)) * (1.0F / 65536.0F); }
+SPINDRIFT_PORTABLE EACH_LANE(float) turns_in(EACH_LANE(uint) size_angle) {
+  return float_from_small(size_angle & 0xFFFFU) * (1.0F / 65536.0F);
+}
 
 SPINDRIFT_PORTABLE float blend_in(uint cells) { return float(cells & 0xFFU) / 256.0F; }
 SPINDRIFT_PORTABLE int frame_in(uint cells) { return int((cells & ((1U << kWrapShift) - 1U)) >> kFrameShift); }

@@ -10,21 +10,25 @@
 namespace spindrift::kernels {
 
 using uint = uint32_t;
-SPINDRIFT_PORTABLE float float_from_bits(uint32_t bits) { return std::bit_cast<float>(bits); }
+SPINDRIFT_PORTABLE auto float_from_bits(Number auto bits) { return bits_as<float>(bits); }
+SPINDRIFT_PORTABLE auto float_from_small(Number auto whole) { return convert<float>(convert<int32_t>(whole)); }
+#define EACH_LANE(Type) auto
 
 // NOLINTBEGIN: GLSL has none of the spellings that the linter asks for
 #include "kernels/looks/record_bits.glsl"
 // NOLINTEND
 
-struct DrawRecord {
+template <class Real>
+struct DrawRecordOf {
   static constexpr int kMaterials = 1 << (32 - kMaterialShift);
   static constexpr int kFrames = 1 << (kWrapShift - kFrameShift);
 
-  vec3 position;
-  uint32_t size_angle;
-  uint32_t color;
-  uint32_t cells;
+  Vec3<Real> position;
+  Uint<Real> size_angle;
+  Uint<Real> color;
+  Uint<Real> cells;
 };
+using DrawRecord = DrawRecordOf<float>;
 static_assert(offsetof(DrawRecord, size_angle) == sizeof(uint32_t) * kSizeAnglePlane &&
               offsetof(DrawRecord, color) == sizeof(uint32_t) * kColorPlane &&
               offsetof(DrawRecord, cells) == sizeof(uint32_t) * kCellsPlane && kWordsIn<DrawRecord> == kAxisPlane);
@@ -59,7 +63,8 @@ struct Ranks {
 };
 
 /// Pictures need not agree to the last bit, so the GPU may use its approximate square root.
-SPINDRIFT_PORTABLE float rough_sqrt(float x) {
+template <class Real>
+SPINDRIFT_PORTABLE Real rough_sqrt(Real x) {
 #ifdef __CUDA_ARCH__
   asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
@@ -72,8 +77,8 @@ SPINDRIFT_PORTABLE float rough_sqrt(float x) {
 constexpr float kIntoLowBits = 0x1.8p23F;
 
 /// Rounds `value * scale`, which must be under 2^22, into the low bits. The bits of kIntoLowBits remain above it.
-SPINDRIFT_PORTABLE uint32_t rounded_bits(float value, float scale) {
-  return std::bit_cast<uint32_t>(mul_add(value, scale, kIntoLowBits));
+SPINDRIFT_PORTABLE auto rounded_bits(Number auto value, float scale) {
+  return bits_as<uint32_t>(mul_add(value, scale, kIntoLowBits));
 }
 
 }  // namespace spindrift::kernels

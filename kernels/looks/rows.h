@@ -39,7 +39,7 @@ struct WriteRecordsOrRows : WriteRecords {
     if (rows.columns == nullptr) return WriteRecords::write<Meshes>(showing, packet);
     const auto place = Lanes::in_place(showing.range.first);
     Column* columns = rows.of(showing.batch);
-    each([](Life& life, int alive) { life.lifetime = alive != 0 ? life.lifetime : 0; }, packet.lives, packet.alive);
+    each([](auto& life, auto alive) { life.lifetime = choose(alive, life.lifetime, 0); }, packet.lives, packet.alive);
     place.store(columns, packet.particles);
     place.store(columns + RowBatches::kLifeColumn, packet.lives);
     place.store(columns + RowBatches::kBlockColumn, packet.blocks);
@@ -70,11 +70,12 @@ struct DescribeRows {
       packet.particles = Lanes::template load<Particle>(columns, first);
       packet.lives = Lanes::template load<Life>(columns + RowBatches::kLifeColumn, first);
       packet.blocks = Lanes::template load<IdBlock>(columns + RowBatches::kBlockColumn, first);
-      packet.randoms =
-          map([emitter = key](const Life& life,
-                              IdBlock block) { return RandomGenerator(emitter, block.id_at(life.index())); },
-              packet.lives, packet.blocks);
-      const auto keep_look = [](const Particle&, const Life&, const Look& look) { return look; };
+      packet.randoms = map(
+          [emitter = key](const auto& life, const auto& block) {
+            return RandomOf<typename Lanes::Real>(emitter, block.id_at(life.index()));
+          },
+          packet.lives, packet.blocks);
+      const auto keep_look = [](const auto&, const auto&, const auto& look) { return look; };
       Lanes::in_place(first).store(columns + RowBatches::kLookColumn,
                                    Looks<true>(style, moment).map_looks(keep_look, packet));
     }

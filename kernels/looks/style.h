@@ -14,7 +14,7 @@ struct Curve {
     float start;
     float inverse_width;
 
-    SPINDRIFT_PORTABLE T add_to(T value, float at) const {
+    SPINDRIFT_PORTABLE auto add_to(const auto& value, auto at) const {
       return mul_add(change, saturate((at - start) * inverse_width), value);
     }
   };

@@ -11,48 +11,50 @@ namespace spindrift::kernels {
 
 /// The curl of the blob at `offset` from the sample. Each component of its vector is a triangle wave
 /// in `phase`, which wraps by integer overflow and so never loses precision as time goes on.
-SPINDRIFT_PORTABLE vec3 add_eddy(vec3 sum, vec3 offset, uint32_t corner, uvec3 phase) {
-  uint32_t bits = (corner ^ (corner >> 16)) * 0x21F0AAADU;
+template <class Real>
+SPINDRIFT_PORTABLE Vec3<Real> add_eddy(Vec3<Real> sum, Vec3<Real> offset, Uint<Real> corner, uvec3 phase) {
+  Uint<Real> bits = (corner ^ (corner >> 16)) * 0x21F0AAADU;
   bits ^= bits >> 15;
   const auto wave = [bits](uint32_t multiplier, uint32_t shift) {
-    return fabsf(static_cast<float>(static_cast<int32_t>(bits * multiplier + shift))) - 0x1p30F;
+    return fabsf(convert<float>(convert<int32_t>(bits * multiplier + shift))) - 0x1p30F;
   };
-  const vec3 potential(wave(0x735A2D97U, phase.x), wave(0x9E3779B1U, phase.y), wave(0x85EBCA6BU, phase.z));
-  const float reach = saturate(dot_add(-offset, offset, 0.5F));
+  const Vec3<Real> potential(wave(0x735A2D97U, phase.x), wave(0x9E3779B1U, phase.y), wave(0x85EBCA6BU, phase.z));
+  const Real reach = saturate(dot_add(-offset, offset, 0.5F));
   return mul_add(cross(offset, potential), reach * reach * reach, sum);
 }
 
 /// Eddies about one unit wide, with a root mean square of about 1.
-SPINDRIFT_PORTABLE vec3 curl_noise(vec3 point, uint32_t seed, uvec3 phase) {
+template <class Real>
+SPINDRIFT_PORTABLE Vec3<Real> curl_noise(Vec3<Real> point, uint32_t seed, uvec3 phase) {
   constexpr uint32_t kStrideX = 0x8DA6B343U;
   constexpr uint32_t kStrideY = 0xD8163841U;
   constexpr uint32_t kStrideZ = 0xCB1AB31FU;
   // Adding this rounds to a whole number and leaves it in the low bits, with no conversion to overflow.
   constexpr float kRounder = 0x1.8p23F;
 
-  const vec3 rounded = (point + mul_add(point.x + point.y + point.z, 1 / 3.0F, -0.5F)) + kRounder;
-  const vec3 cell = rounded - kRounder;
-  const vec3 first = (point - cell) + (cell.x + cell.y + cell.z) * (1 / 6.0F);
-  const uint32_t origin = std::bit_cast<uint32_t>(rounded.x) * kStrideX +
-                          std::bit_cast<uint32_t>(rounded.y) * kStrideY +
-                          std::bit_cast<uint32_t>(rounded.z) * kStrideZ + seed;
-  const uint32_t opposite = origin + kStrideX + kStrideY + kStrideZ;
+  const Vec3<Real> rounded = (point + mul_add(point.x + point.y + point.z, 1 / 3.0F, -0.5F)) + kRounder;
+  const Vec3<Real> cell = rounded - kRounder;
+  const Vec3<Real> first = (point - cell) + (cell.x + cell.y + cell.z) * (1 / 6.0F);
+  const Uint<Real> origin = bits_as<uint32_t>(rounded.x) * kStrideX + bits_as<uint32_t>(rounded.y) * kStrideY +
+                            bits_as<uint32_t>(rounded.z) * kStrideZ + seed;
+  const Uint<Real> opposite = origin + (kStrideX + kStrideY + kStrideZ);
 
   // The second corner is one step along the largest coordinate, the third one step short along the least.
-  const bool x_most = (first.x >= first.y) & (first.x >= first.z);
-  const bool y_most = (first.y > first.x) & (first.y >= first.z);
-  const bool x_least = (first.x < first.y) & (first.x < first.z);
-  const bool y_least = (first.y <= first.x) & (first.y < first.z);
-  const vec3 second = first + vec3(x_most ? -5 / 6.0F : 1 / 6.0F, y_most ? -5 / 6.0F : 1 / 6.0F,
-                                   (x_most | y_most) ? 1 / 6.0F : -5 / 6.0F);
-  const vec3 third = first + vec3(x_least ? 1 / 3.0F : -2 / 3.0F, y_least ? 1 / 3.0F : -2 / 3.0F,
-                                  (x_least | y_least) ? -2 / 3.0F : 1 / 3.0F);
-  const uint32_t most = y_most ? kStrideY : kStrideZ;
-  const uint32_t least = y_least ? kStrideY : kStrideZ;
+  const Bool<Real> x_most = (first.x >= first.y) & (first.x >= first.z);
+  const Bool<Real> y_most = (first.y > first.x) & (first.y >= first.z);
+  const Bool<Real> x_least = (first.x < first.y) & (first.x < first.z);
+  const Bool<Real> y_least = (first.y <= first.x) & (first.y < first.z);
+  const Vec3<Real> second = first + Vec3<Real>(choose(x_most, -5 / 6.0F, 1 / 6.0F), choose(y_most, -5 / 6.0F, 1 / 6.0F),
+                                               choose(x_most | y_most, 1 / 6.0F, -5 / 6.0F));
+  const Vec3<Real> third =
+      first + Vec3<Real>(choose(x_least, 1 / 3.0F, -2 / 3.0F), choose(y_least, 1 / 3.0F, -2 / 3.0F),
+                         choose(x_least | y_least, -2 / 3.0F, 1 / 3.0F));
+  const Uint<Real> most = choose(x_most, kStrideX, choose(y_most, kStrideY, kStrideZ));
+  const Uint<Real> least = choose(x_least, kStrideX, choose(y_least, kStrideY, kStrideZ));
 
-  vec3 sum = add_eddy(vec3(0), first, origin, phase);
-  sum = add_eddy(sum, second, origin + (x_most ? kStrideX : most), phase);
-  sum = add_eddy(sum, third, opposite - (x_least ? kStrideX : least), phase);
+  Vec3<Real> sum = add_eddy(Vec3<Real>(0), first, origin, phase);
+  sum = add_eddy(sum, second, origin + most, phase);
+  sum = add_eddy(sum, third, opposite - least, phase);
   sum = add_eddy(sum, first - 0.5F, opposite, phase);
   return sum * (73.4F / 0x1p30F);  // measured over millions of points
 }

@@ -11,10 +11,20 @@
 #define SPINDRIFT_PORTABLE __host__ __device__ __forceinline__
 /// For long, rarely run functions. Not inlining them keeps kernels small.
 #define SPINDRIFT_SELDOM inline __host__ __device__ __noinline__
+/// For long functions that a CPU calls one lane at a time. They stay out of its vector code.
+#define SPINDRIFT_SCALAR SPINDRIFT_PORTABLE
 #else
-// Not always_inline, which stops `flatten` from reaching the lambdas behind it.
+// Kernels are compiled once for each vector width. A function's symbol has the width in it, or the linker could give
+// every caller a copy with instructions that the processor lacks.
+#if SPINDRIFT_VECTOR_BITS == 512
+#define SPINDRIFT_PORTABLE __attribute__((abi_tag("avx512"))) inline
+#elif SPINDRIFT_VECTOR_BITS == 256
+#define SPINDRIFT_PORTABLE __attribute__((abi_tag("avx2"))) inline
+#else
 #define SPINDRIFT_PORTABLE inline
-#define SPINDRIFT_SELDOM [[gnu::noinline]] inline
+#endif
+#define SPINDRIFT_SELDOM __attribute__((noinline)) SPINDRIFT_PORTABLE
+#define SPINDRIFT_SCALAR SPINDRIFT_SELDOM
 #endif
 
 /// For invariants that only a bug can break. It is on in every CPU build and off on the GPU, which runs the same code.
@@ -67,7 +77,17 @@ SPINDRIFT_PORTABLE Integer atomic_add(Integer& total, std::type_identity_t<Integ
 #endif
 }
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void fail_assertion(const char* condition, const char* file, int line) {
+/// On a CPU, starts to fetch an element that is about to change. The index may be out of bounds.
+template <class T>
+SPINDRIFT_PORTABLE void prefetch_to_write([[maybe_unused]] const T* array, [[maybe_unused]] int64_t index) {
+#ifndef __CUDACC__
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go out of bounds
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(array) + index * sizeof(T)), 1);
+#endif
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] static inline void fail_assertion(const char* condition, const char* file,
+                                                                         int line) {
   std::fprintf(stderr, "%s:%d: this is a bug in Spindrift: %s does not hold\n", file, line, condition);
   std::abort();
 }

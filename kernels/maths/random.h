@@ -7,7 +7,8 @@
 namespace spindrift::kernels {
 
 /// The finaliser of SplitMix64.
-SPINDRIFT_PORTABLE uint64_t scramble(uint64_t bits) {
+template <class Bits>
+SPINDRIFT_PORTABLE Bits scramble(Bits bits) {
   bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL;
   bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL;
   return bits ^ (bits >> 31);
@@ -34,38 +35,40 @@ enum class RandomStream : uint8_t {
 
 /// The random values of one particle. A run of ids shares the costly 64-bit mixing, and each value then takes two
 /// 32-bit multiplications. Both halves of the mixed key enter, so runs do not repeat each other.
-class RandomGenerator {
+template <class Real>
+class RandomOf {
  public:
-  RandomGenerator() = default;
+  RandomOf() = default;
 
-  SPINDRIFT_PORTABLE RandomGenerator(uint64_t emitter_key, uint64_t id) {
-    const uint64_t key = scramble(emitter_key + id / kIdsInRun * 0x9E3779B97F4A7C15ULL);
-    offset_ = static_cast<uint32_t>(key) + static_cast<uint32_t>(id % kIdsInRun) * kStride;
-    mask_ = static_cast<uint32_t>(key >> 32);
+  SPINDRIFT_PORTABLE RandomOf(uint64_t emitter_key, Like<Real, uint64_t> id) {
+    const Like<Real, uint64_t> key = scramble(emitter_key + (id >> kRunBits) * uint64_t{0x9E3779B97F4A7C15});
+    offset_ = convert<uint32_t>(key) + (convert<uint32_t>(id) & ((1U << kRunBits) - 1)) * kStride;
+    mask_ = convert<uint32_t>(key >> 32);
   }
 
-  /// The generator of the particle `ids` later, which must be in the same run.
-  SPINDRIFT_PORTABLE RandomGenerator skip(uint32_t ids) const {
-    RandomGenerator later = *this;
-    later.offset_ += ids * kStride;
-    return later;
-  }
+  /// The generator of the particle `ids` after `first`, which must be in the same run.
+  SPINDRIFT_PORTABLE RandomOf(const RandomOf<float>& first, Uint<Real> ids)
+      : offset_(first.offset_ + ids * kStride), mask_(first.mask_) {}
 
   /// In [0, 1).
-  SPINDRIFT_PORTABLE float uniform(RandomStream stream, int component = 0) const {
-    uint32_t bits = ((static_cast<uint32_t>(stream) + component) << 16) * kStride + offset_;
+  SPINDRIFT_PORTABLE Real uniform(RandomStream stream, int component = 0) const {
+    Uint<Real> bits = ((static_cast<uint32_t>(stream) + component) << 16) * kStride + offset_;
     bits = (bits ^ (bits >> 16)) * 0x21F0AAADU;
     bits = (bits ^ (bits >> 15) ^ mask_) * 0x735A2D97U;
-    return std::bit_cast<float>((bits >> 9) | 0x3F800000U) - 1;
+    return bits_as<float>((bits >> 9) | 0x3F800000U) - 1;
   }
 
  private:
-  static constexpr uint64_t kIdsInRun = 1024;  // a whole number of chunks
+  template <class>
+  friend class RandomOf;
+
+  static constexpr int kRunBits = 10;  // a run is a whole number of chunks
   static constexpr uint32_t kStride = 0x9E3779B9U;
 
-  uint32_t offset_;
-  uint32_t mask_;
+  Uint<Real> offset_;
+  Uint<Real> mask_;
 };
+using RandomGenerator = RandomOf<float>;
 
 /// A value that is spread evenly from `low` to `low + width`.
 template <class T>
@@ -73,13 +76,14 @@ struct Uniform {
   T low{};
   T width{};
 
-  SPINDRIFT_PORTABLE T at(float share) const { return mul_add(width, share, low); }
+  SPINDRIFT_PORTABLE auto at(Number auto share) const { return mul_add(width, share, low); }
 };
 
 /// Equal areas of the unit square become equal areas of the unit sphere.
-SPINDRIFT_PORTABLE vec3 on_sphere(float u, float v) {
-  const float height = 1 - 2 * u;
-  const vec2 around = on_circle(v) * (2 * sqrtf(u * (1 - u)));
+template <class Real>
+SPINDRIFT_PORTABLE Vec3<Real> on_sphere(Real u, Real v) {
+  const Real height = 1 - 2 * u;
+  const Vec2<Real> around = on_circle(v) * (2 * sqrtf(u * (1 - u)));
   return {around.x, height, around.y};
 }
 

@@ -52,8 +52,14 @@ struct Rotation {
     return {{b.x * c.x, b.x * c.y, -b.y}, y * a.x + z * a.y, z * a.x - y * a.y};
   }
 
-  SPINDRIFT_PORTABLE vec3 turn(vec3 v) const { return mul_add(z, v.z, mul_add(y, v.y, x * v.x)); }
-  SPINDRIFT_PORTABLE vec3 turn_back(vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+  template <class Real>
+  SPINDRIFT_PORTABLE Vec3<Real> turn(const Vec3<Real>& v) const {
+    return mul_add(z, v.z, mul_add(y, v.y, x * v.x));
+  }
+  template <class Real>
+  SPINDRIFT_PORTABLE Vec3<Real> turn_back(const Vec3<Real>& v) const {
+    return {dot(x, v), dot(y, v), dot(z, v)};
+  }
 };
 
 /// Where a rigid body is, and how it moves.
@@ -63,7 +69,10 @@ struct Pose {
   vec3 velocity{};
   vec3 angular_velocity{};  // rad/s
 
-  SPINDRIFT_PORTABLE vec3 velocity_at(vec3 point) const { return velocity + cross(angular_velocity, point - position); }
+  template <class Real>
+  SPINDRIFT_PORTABLE Vec3<Real> velocity_at(const Vec3<Real>& point) const {
+    return velocity + cross(angular_velocity, point - position);
+  }
 };
 
 /// Where a rigid body is.

@@ -1,12 +1,12 @@
-// Small vectors, with GLSL's names. They convert to and from glm's, which the host uses. glm's members are unions, and
-// g++ does not vectorise a loop that copies a struct with a union in it.
+// Small vectors, with GLSL's names. They convert to and from glm's, which the host uses. Unlike those, a component can
+// be a SIMD vector.
 #pragma once
 
 #include <glm/fwd.hpp>
 
 #include <type_traits>
 
-#include "kernels/maths/portable.h"
+#include "kernels/maths/numbers.h"
 
 // g++ 12 will not split a const struct into scalars, and then cannot vectorise its loop. One mutable member stops it
 // from treating anything that holds a vector as read-only.
@@ -18,15 +18,14 @@
 
 namespace spindrift::kernels {
 
-template <class T>
-concept Scalar = std::is_arithmetic_v<T>;
-
 /// A Vector or a glm vector with at least `Length` components.
 template <class V, int Length>
 concept VectorOf = requires(V vector) { vector.y; } && sizeof(V) >= Length * sizeof(V::x);
 
+/// Whether `V` becomes a vector of `T` with no loss: it has those components, or one value for all their lanes.
 template <class V, int Length, class T>
-constexpr bool kIsSameShape = std::is_same_v<decltype(V::x), T> && sizeof(V) == Length * sizeof(T);
+constexpr bool kIsSameShape = (std::is_same_v<decltype(V::x), T> || std::is_same_v<Like<T, decltype(V::x)>, T>) &&
+                              sizeof(V) == Length * sizeof(V::x);
 
 template <int Length, class T>
 struct Vector;
@@ -74,7 +73,7 @@ struct Vector<2, T> : VectorOperators<Vector<2, T>, T> {
 
   Vector() = default;
   SPINDRIFT_PORTABLE constexpr explicit Vector(T all) : x(all), y(all) {}
-  SPINDRIFT_PORTABLE constexpr Vector(Scalar auto x0, Scalar auto y0) : x(static_cast<T>(x0)), y(static_cast<T>(y0)) {}
+  SPINDRIFT_PORTABLE constexpr Vector(Number auto x0, Number auto y0) : x(static_cast<T>(x0)), y(static_cast<T>(y0)) {}
   template <VectorOf<2> Other>
   SPINDRIFT_PORTABLE constexpr explicit(!kIsSameShape<Other, 2, T>) Vector(const Other& other)
       : Vector(other.x, other.y) {}
@@ -98,7 +97,7 @@ struct Vector<3, T> : VectorOperators<Vector<3, T>, T> {
 
   Vector() = default;
   SPINDRIFT_PORTABLE constexpr explicit Vector(T all) : x(all), y(all), z(all) {}
-  SPINDRIFT_PORTABLE constexpr Vector(Scalar auto x0, Scalar auto y0, Scalar auto z0)
+  SPINDRIFT_PORTABLE constexpr Vector(Number auto x0, Number auto y0, Number auto z0)
       : x(static_cast<T>(x0)), y(static_cast<T>(y0)), z(static_cast<T>(z0)) {}
   SPINDRIFT_PORTABLE constexpr Vector(const Vector<2, T>& first, T last) : x(first.x), y(first.y), z(last) {}
   template <VectorOf<3> Other>
@@ -124,7 +123,7 @@ struct Vector<4, T> : VectorOperators<Vector<4, T>, T> {
 
   Vector() = default;
   SPINDRIFT_PORTABLE constexpr explicit Vector(T all) : x(all), y(all), z(all), w(all) {}
-  SPINDRIFT_PORTABLE constexpr Vector(Scalar auto x0, Scalar auto y0, Scalar auto z0, Scalar auto w0)
+  SPINDRIFT_PORTABLE constexpr Vector(Number auto x0, Number auto y0, Number auto z0, Number auto w0)
       : x(static_cast<T>(x0)), y(static_cast<T>(y0)), z(static_cast<T>(z0)), w(static_cast<T>(w0)) {}
   SPINDRIFT_PORTABLE constexpr Vector(const Vector<3, T>& first, T last)
       : x(first.x), y(first.y), z(first.z), w(last) {}
@@ -143,6 +142,19 @@ struct Vector<4, T> : VectorOperators<Vector<4, T>, T> {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
   }
 };
+
+// A vector that all lanes share, and a number that differs between them.
+template <int Length, Scalar T, Wide Real>
+SPINDRIFT_PORTABLE Vector<Length, Real> operator*(const Vector<Length, T>& a, Real b) {
+  return Vector<Length, Real>(a) * b;
+}
+
+template <class Real>
+using Vec2 = Vector<2, Real>;
+template <class Real>
+using Vec3 = Vector<3, Real>;
+template <class Real>
+using Vec4 = Vector<4, Real>;
 
 using vec2 = Vector<2, float>;
 using vec3 = Vector<3, float>;

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/maths/portable.h"
+#include "kernels/maths/numbers.h"
 
 namespace spindrift::kernels {
 
@@ -38,9 +38,10 @@ SPINDRIFT_PORTABLE T from_words(Read read) {
   return value;
 }
 
-/// `first ? a : b`, word by word. g++ turns that operator on a struct into a choice of address, and then
-/// will not vectorise the loop.
+/// `first ? a : b`, word by word. Compilers turn that operator on a struct into a choice of address, which keeps both
+/// out of registers.
 template <class T>
+  requires(!Number<T>)
 SPINDRIFT_PORTABLE T choose(bool first, const T& a, const T& b) {
   return from_words<T>([&](int word) {
     const uint32_t from_a = word_of(a, word);

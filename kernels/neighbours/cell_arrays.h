@@ -7,10 +7,12 @@
 namespace spindrift::kernels {
 
 /// A vector, and a word that fills it out to 16 bytes.
-struct Tagged {
-  vec3 vector;
-  uint32_t word;
+template <class Real>
+struct TaggedOf {
+  Vec3<Real> vector;
+  Uint<Real> word;
 };
+using Tagged = TaggedOf<float>;
 
 /// An array of Tagged. On a GPU each is a float4, for one 16-byte load. On the CPU each word has a column, for SIMD.
 struct TaggedArray {
@@ -21,25 +23,28 @@ struct TaggedArray {
   /// compete for the same cache set.
   static constexpr int64_t stride_for(int64_t count) { return (count + 1023) / 1024 * 1024 + 144; }
 
-  SPINDRIFT_PORTABLE Tagged operator[](int64_t index) const {
+  /// As `load_run`.
+  template <class Index>
+  SPINDRIFT_PORTABLE TaggedOf<Like<Index, float>> operator[](Index index) const {
 #ifdef __CUDA_ARCH__
     const float4 quad = reinterpret_cast<const float4*>(words)[index];
     return {{quad.x, quad.y, quad.z}, __float_as_uint(quad.w)};
 #else
-    return {{words[index], words[stride + index], words[2 * stride + index]},
-            std::bit_cast<uint32_t>(words[3 * stride + index])};
+    const auto column = [&](int word) { return load_run(words + word * stride, index); };
+    return {{column(0), column(1), column(2)}, bits_as<uint32_t>(column(3))};
 #endif
   }
 
-  SPINDRIFT_PORTABLE void set(int64_t index, Tagged value) const {
+  template <class Index>
+  SPINDRIFT_PORTABLE void set(Index index, const TaggedOf<Like<Index, float>>& value) const {
 #ifdef __CUDA_ARCH__
     reinterpret_cast<float4*>(words)[index] = {value.vector.x, value.vector.y, value.vector.z,
                                                __uint_as_float(value.word)};
 #else
-    words[index] = value.vector.x;
-    words[stride + index] = value.vector.y;
-    words[2 * stride + index] = value.vector.z;
-    words[3 * stride + index] = std::bit_cast<float>(value.word);
+    store_run(words, index, value.vector.x);
+    store_run(words + stride, index, value.vector.y);
+    store_run(words + 2 * stride, index, value.vector.z);
+    store_run(words + 3 * stride, index, bits_as<float>(value.word));
 #endif
   }
 };

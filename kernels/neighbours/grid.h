@@ -21,9 +21,11 @@ struct Grid {
 
   SPINDRIFT_PORTABLE uint32_t& total() const { return starts[entries]; }
 
-  SPINDRIFT_PORTABLE uint32_t entry_of(vec3 position) const {
-    const auto cell = [&](float metres) {
-      return static_cast<uint32_t>(static_cast<int32_t>(floor(clamped(metres * cells_per_metre, -2e9, 2e9))));
+  template <class Real>
+  SPINDRIFT_PORTABLE Uint<Real> entry_of(const Vec3<Real>& position) const {
+    const auto cell = [&](Real metres) {
+      return convert<uint32_t>(
+          convert<int32_t>(round_down(clamped(convert<double>(metres) * cells_per_metre, -2e9, 2e9))));
     };
     return (cell(position.x) + cell(position.y) * row_stride + cell(position.z) * layer_stride) & (entries - 1);
   }

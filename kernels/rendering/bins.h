@@ -1,93 +1,106 @@
-// Pairs each sprite with the tiles that it touches. Sprites are taken in rounds, from near to far, and a round
-// ends when the buffer of pairs is full. So nothing is dropped, and no sprite is too large.
+// Finds each tile's sprites. Every column and every row of tiles has a bit for each sprite, from near to far, and a
+// tile's sprites are those with a bit in both. They come in order with no sort, and take the same memory at any size.
 #pragma once
 
 #include "kernels/rendering/outline.h"
+#include "kernels/rendering/sprite_order.h"
 
 namespace spindrift::kernels {
 
-struct TileGrid {
-  ivec2 size;  // in pixels
-  int side_bits;
-  uint8_t* closed;  // for each tile: whether nothing behind can show
+constexpr int kTileSideBits = 5;
+constexpr int kTileSide = 1 << kTileSideBits;
 
-  SPINDRIFT_PORTABLE int side() const { return 1 << side_bits; }
-  SPINDRIFT_PORTABLE int columns() const { return (size.x + side() - 1) >> side_bits; }
-  SPINDRIFT_PORTABLE int tiles() const { return columns() * ((size.y + side() - 1) >> side_bits); }
-  SPINDRIFT_PORTABLE ivec2 corner_of(int tile) const { return ivec2(tile % columns(), tile / columns()) * side(); }
+struct TileBins {
+  ivec2 size;      // of the picture, in pixels
+  uint32_t* bits;  // each column's, and then each row's
+  int64_t stride;  // in words
 
-  SPINDRIFT_PORTABLE void for_each_open_tile(const Sprite& sprite, auto visit) const {
-    const Outline outline = Outline::of(sprite);
-    const Window pixels = outline.pixels_within({{0, 0}, size - 1});
-    const Window box{pixels.first >> side_bits, pixels.last >> side_bits};
-    const bool may_miss = box.last.x - box.first.x > 1 && box.last.y - box.first.y > 1;
-    for (int y = box.first.y; y <= box.last.y; ++y) {
-      for (int x = box.first.x, tile = y * columns() + x; x <= box.last.x; ++x, ++tile) {
-        if (closed[tile] == 0 && (!may_miss || outline.meets(ivec2(x, y) * side(), ivec2(side())))) visit(tile);
+  SPINDRIFT_PORTABLE int columns() const { return (size.x + kTileSide - 1) >> kTileSideBits; }
+  SPINDRIFT_PORTABLE int rows() const { return (size.y + kTileSide - 1) >> kTileSideBits; }
+  SPINDRIFT_PORTABLE int tiles() const { return columns() * rows(); }
+  SPINDRIFT_PORTABLE ivec2 place_of(int tile) const { return {tile % columns(), tile / columns()}; }
+  SPINDRIFT_PORTABLE uint32_t* of_column(int column) const { return bits + column * stride; }
+  SPINDRIFT_PORTABLE uint32_t* of_row(int row) const { return of_column(columns() + row); }
+};
+
+/// A GPU splits a crowded tile by depth into segments, which blocks blend side by side. A sample of the sprites says
+/// what share of the work each tile has, and it gets as large a share of the spare blocks.
+struct Crowding {
+  static constexpr int kSpareBlocks = 512;
+  static constexpr int kSpritesInSample = 32;
+  static constexpr uint32_t kWeight = 256;  // of a sample, which its tiles share
+  static constexpr uint32_t kLeastSprites = 1024;
+
+  struct Segment {
+    int tile;
+    int number;  // from 1, since the tile's own block has the nearest
+  };
+
+  uint32_t* loads = nullptr;  // of each tile; null to split none
+  uint32_t* spares_used = nullptr;
+  Segment* segments = nullptr;  // of each spare block
+
+  SPINDRIFT_PORTABLE static uint32_t load_of_segment(uint32_t sprites) {
+    return (greater(sprites / kSpareBlocks, kLeastSprites) / kSpritesInSample + 2) * kWeight;
+  }
+
+  SPINDRIFT_PORTABLE void add_sample(const Window& tiles, int columns, uint32_t sprites) const {
+    const ivec2 size = tiles.last - tiles.first + 1;
+    // A sprite with more tiles than that adds nothing: they are enough to fill the GPU.
+    const uint32_t share = size.x > 0 && size.y > 0 ? kWeight / (size.x * size.y) : 0;
+    for (int y = tiles.first.y; share > 0 && y <= tiles.last.y; ++y) {
+      for (int tile = y * columns + tiles.first.x; tile <= y * columns + tiles.last.x; ++tile) {
+        const uint32_t load = atomic_add(loads[tile], share) + share;
+        if (load % load_of_segment(sprites) < share)
+          segments[atomic_add(*spares_used, 1)] = {tile, static_cast<int>(load / load_of_segment(sprites))};
       }
     }
   }
 };
 
-/// What the host needs to know of a round.
-struct Round {
-  uint32_t sprites;
-  uint32_t pairs;
-  uint64_t closed_tiles;  // in the rounds before
-};
+/// An item is kChunkSize sprites.
+struct BinSprites {
+  static constexpr int kLanes = 1;
+  static constexpr int kRegisters = 40;
 
-/// One item for each sprite.
-struct CountPairs {
-  TileGrid grid;
-  const Sprite* sprites;
-  uint32_t* counts;
+  SpriteOrder order;
+  TileBins bins;
+  Crowding crowding;
 
-  SPINDRIFT_PORTABLE void operator()(int64_t item) const {
-    uint32_t count = 0;
-    grid.for_each_open_tile(sprites[item], [&](int /*tile*/) { ++count; });
-    counts[item] = count;
+  template <class Lanes>
+  SPINDRIFT_PORTABLE void operator()(Lanes /*lanes*/, int item) const {
+    const auto count = static_cast<int>(*order.count);
+    if (item * kChunkSize >= count) return;
+    for (int first = item * kChunkSize; first < (item + 1) * kChunkSize; first += Lanes::kWidth) {
+      const auto numbers = Lanes::slots(first);
+      auto firsts = map([](auto) { return ivec2(0); }, numbers);
+      auto lasts = map([](auto) { return ivec2(-1); }, numbers);
+      one_by_one(
+          map([count](auto number) { return number < count; }, numbers),
+          [&](int number, ivec2& first_tile, ivec2& last_tile) {
+            const Window pixels =
+                Outline::of(order.sprites[order.place_behind(number, count)]).pixels_within({{0, 0}, bins.size - 1});
+            first_tile = pixels.first >> kTileSideBits;
+            last_tile = pixels.last >> kTileSideBits;
+            if (crowding.loads != nullptr && number % Crowding::kSpritesInSample == 0)
+              crowding.add_sample({first_tile, last_tile}, bins.columns(), count);
+          },
+          numbers, firsts, lasts);
+      write_bits<Lanes>(bins.of_column(0) + first / 32, bins.columns(), firsts, lasts, [](auto at) { return at.x; });
+      write_bits<Lanes>(bins.of_row(0) + first / 32, bins.rows(), firsts, lasts, [](auto at) { return at.y; });
+    }
   }
-};
 
-/// Finds how many sprites fit in this round's buffer of pairs. Launch it with one item.
-struct EndRound {
-  Span<const uint32_t> starts;  // of each sprite's pairs, and then their total
-  uint32_t most_pairs;
-  Round* round;
-
-  SPINDRIFT_PORTABLE void operator()(int64_t /*item*/) const {
-    const int taken = starts.last_that([this](uint32_t start) { return start <= most_pairs; });
-    round->sprites = taken;
-    round->pairs = starts[taken];
-  }
-};
-
-/// One item for each sprite of the round.
-struct WritePairs {
-  TileGrid grid;
-  const Sprite* sprites;
-  const uint32_t* starts;
-  uint32_t* tiles;
-  uint32_t* places;
-
-  SPINDRIFT_PORTABLE void operator()(int64_t item) const {
-    uint32_t pair = starts[item];
-    if (pair == starts[item + 1]) return;
-    grid.for_each_open_tile(sprites[item], [&](int tile) {
-      tiles[pair] = tile;
-      places[pair++] = static_cast<uint32_t>(item);
-    });
-  }
-};
-
-/// Finds where each tile's pairs start. One item for each tile, and one more for the end.
-struct FindRuns {
-  Span<const uint32_t> tiles;  // of the sorted pairs, of which there is at least one
-  uint32_t* starts;
-
-  SPINDRIFT_PORTABLE void operator()(int64_t item) const {
-    const auto is_earlier = [item](uint32_t tile) { return tile < item; };
-    starts[item] = is_earlier(tiles[0]) ? tiles.last_that(is_earlier) + 1 : 0;
+ private:
+  template <class Lanes>
+  SPINDRIFT_PORTABLE void write_bits(uint32_t* words, int lines, const auto& firsts, const auto& lasts,
+                                     auto along) const {
+    for (int line = 0; line < lines; ++line, words += bins.stride) {
+      const auto bits = Lanes::ballot(
+          map([=](const auto& first, const auto& last) { return (along(first) <= line) & (along(last) >= line); },
+              firsts, lasts));
+      if (Lanes::leads()) for_each_word<decltype(bits)>([&](int word) { words[word] = word_of(bits, word); });
+    }
   }
 };
 

@@ -9,7 +9,11 @@ namespace spindrift::kernels {
 struct SphereDepths {
   Float4 solid{0, 0, 0, kInfinity};  // the colour and distance of the nearest solid fragment
   float veil = kInfinity;            // the distance of the nearest translucent fragment blended over it
+
+  SPINDRIFT_PORTABLE bool has_solid() const { return solid[3] < kInfinity; }
 };
+
+struct NoDepths {};
 
 struct Cutoff {
   float faintest;   // the least light that is visible on black
@@ -20,30 +24,32 @@ struct Cutoff {
 template <bool Spheres>
 struct Layers {
   Float4 light{};
-  SphereDepths depths;
+  [[no_unique_address]] std::conditional_t<Spheres, SphereDepths, NoDepths> depths;
 
   SPINDRIFT_PORTABLE bool closed() const { return light[3] >= 1; }
-  SPINDRIFT_PORTABLE bool has_solid() const { return Spheres && depths.solid[3] < kInfinity; }
   SPINDRIFT_PORTABLE Float4 flattened() const {
-    if (!has_solid()) return light;
-    const Float4 color = mul_add(depths.solid, four(1 - light[3]), light);
-    return four(color[0], color[1], color[2], 1);
+    if constexpr (Spheres) {
+      if (depths.has_solid()) {
+        const Float4 color = mul_add(depths.solid, four(1 - light[3]), light);
+        return four(color[0], color[1], color[2], 1);
+      }
+    }
+    return light;
   }
 
-  /// Adds the fragment that `shade` gives, of a sprite whose centre is at `distance`.
-  SPINDRIFT_PORTABLE void add(float distance, const Cutoff& cutoff, auto shade) {
-    if (Spheres && distance - cutoff.largest_radius > depths.solid[3]) {
-      light = flattened();
-      return;
-    }
-    const Fragment fragment = shade();
+  /// Adds a fragment of a sprite whose centre is at `distance`.
+  SPINDRIFT_PORTABLE void add(const Fragment& fragment, [[maybe_unused]] float distance, const Cutoff& cutoff) {
     const Float4 piece = fragment.light;
     if constexpr (Spheres) {
+      if (distance - cutoff.largest_radius > depths.solid[3]) {
+        light = flattened();
+        return;
+      }
       if (piece[3] > kSolidAlpha && fragment.distance < depths.solid[3]) {
         depths.solid = four(piece[0], piece[1], piece[2], fragment.distance);
         if (fragment.distance < depths.veil) light = Float4{}, depths.veil = kInfinity;
       }
-      if (has_solid()) return;
+      if (depths.has_solid()) return;
       if (piece[0] + piece[1] + piece[2] + piece[3] > 0) depths.veil = lesser(depths.veil, distance);
     }
     light = mul_add(piece, four(1 - light[3]), light);
@@ -62,47 +68,24 @@ struct Layers {
   }
 };
 
-/// The sprites' layers for the whole picture, kept between rounds.
-struct LayerBuffers {
-  Float4* lights = nullptr;
-  SphereDepths* depths = nullptr;  // null if the scene has no spheres
-
-  template <bool Spheres>
-  SPINDRIFT_PORTABLE Layers<Spheres> load(int64_t pixel) const {
-    return {lights[pixel], Spheres ? depths[pixel] : SphereDepths{}};
-  }
-  template <bool Spheres>
-  SPINDRIFT_PORTABLE void store(int64_t pixel, const Layers<Spheres>& layers) const {
-    lights[pixel] = layers.light;
-    if (Spheres) depths[pixel] = layers.depths;
-  }
-};
-
-/// Blends one round's sprites into every tile. Each device has its own loop, in tiles_cpu.cpp or tiles_cuda.cu.
+/// Blends the sprites of every tile into `lights`. Each device has its own loop, in tiles_cpu.cpp or tiles_cuda.cu.
 struct BlendTiles {
-  TileGrid grid;
+  SpriteOrder order;
+  TileBins bins;
+  Crowding crowding;
+  Float4* segment_lights;  // a tile of them for each of its spare blocks
   Shader shader;
+  int traits;  // that any sprite may have
   Cutoff cutoff;
-  LayerBuffers planes;
-  bool is_first_round;
-  const Sprite* sprites;
-  const uint32_t* places;  // in `sprites`, tile by tile
-  const uint32_t* starts;  // of each tile's places
-  Round* round;
-
-  SPINDRIFT_PORTABLE void close(int tile) const {
-    grid.closed[tile] = 1;
-    atomic_add(round->closed_tiles, 1);
-  }
+  Float4* lights;
 };
 
 namespace cpu {
-constexpr int kTileSideBits = 5;
-void launch_tiles(const Queue& queue, const BlendTiles& job);
-}  // namespace cpu
+template <int Bits>
+void launch_tiles(const QueueAt<Bits>& queue, const BlendTiles& job);
+}
 namespace cuda {
-constexpr int kTileSideBits = 4;
 void launch_tiles(const Queue& queue, const BlendTiles& job);
-}  // namespace cuda
+}
 
 }  // namespace spindrift::kernels

@@ -4,98 +4,72 @@
 
 #include <array>
 
-#include "kernels/device/cpu/compress.h"
+#include "kernels/device/cpu/instructions.h"
 #include "kernels/rendering/float4.h"
 
 namespace spindrift::kernels::cpu {
+inline namespace SPINDRIFT_WIDTH {
 
-/// The operations that need intrinsics at each vector width. Results go by reference, since code compiled for the
-/// baseline CPU cannot pass a wide register by value.
-template <class Compress>
-struct Register {
-  using Floats = Float4;
-  using Ints = Int4;
-
-  static void repeat(Floats& to, Float4 value) { to = value; }
-  static void join(Floats& to, auto part) { to = part(0); }
+/// Moves whole pixels into a register of `Bits`.
+template <int Bits>
+struct PixelRegister {
+  static Float4 repeat(Float4 value) { return value; }
+  static Float4 join(auto part) { return part(0); }
   /// `pair` gives where each pixel's two values lie side by side.
-  static void join_pairs(Floats& firsts, Floats& seconds, auto pair) { firsts = pair(0)[0], seconds = pair(0)[1]; }
-  static void keep_lesser(Floats& to, const Floats& other) { to = lesser(to, other); }
-  static void keep_greater(Floats& to, const Floats& other) { to = greater(to, other); }
-  static void take_roots(Floats& to) { to = roots(to); }
+  static void join_pairs(Float4& firsts, Float4& seconds, auto pair) { firsts = pair(0)[0], seconds = pair(0)[1]; }
 };
 
-#ifdef __x86_64__
+#if SPINDRIFT_VECTOR_BITS == 256
 template <>
-struct Register<CompressAvx2> {
-  using Floats = float __attribute__((vector_size(32)));
-  using Ints = int32_t __attribute__((vector_size(32)));
-
-  [[SPINDRIFT_AVX2]] static void repeat(Floats& to, Float4 value) {
-    to = __builtin_shufflevector(value, value, 0, 1, 2, 3, 0, 1, 2, 3);
-  }
-  [[SPINDRIFT_AVX2]] static void join_pairs(Floats& firsts, Floats& seconds, auto pair) {
+struct PixelRegister<256> {
+  static __m256 repeat(Float4 value) { return __builtin_shufflevector(value, value, 0, 1, 2, 3, 0, 1, 2, 3); }
+  static __m256 join(auto part) { return _mm256_set_m128(part(1), part(0)); }
+  static void join_pairs(instructions::Floats& firsts, instructions::Floats& seconds, auto pair) {
     firsts = _mm256_set_m128(pair(1)[0], pair(0)[0]);
     seconds = _mm256_set_m128(pair(1)[1], pair(0)[1]);
   }
-  [[SPINDRIFT_AVX2]] static void join(Floats& to, auto part) { to = _mm256_set_m128(part(1), part(0)); }
-  [[SPINDRIFT_AVX2]] static void keep_lesser(Floats& to, const Floats& other) { to = _mm256_min_ps(to, other); }
-  [[SPINDRIFT_AVX2]] static void keep_greater(Floats& to, const Floats& other) { to = _mm256_max_ps(to, other); }
-  [[SPINDRIFT_AVX2]] static void take_roots(Floats& to) { to = _mm256_sqrt_ps(to); }
 };
-
-/// The masked forms spare g++ 12 a false warning.
+#elif SPINDRIFT_VECTOR_BITS == 512
 template <>
-struct Register<CompressAvx512> {
-  using Floats = float __attribute__((vector_size(64)));
-  using Ints = int32_t __attribute__((vector_size(64)));
-  static constexpr __mmask16 kAll = 0xFFFF;
-
-  [[SPINDRIFT_AVX512]] static void repeat(Floats& to, Float4 value) { to = _mm512_maskz_broadcast_f32x4(kAll, value); }
-  [[SPINDRIFT_AVX512]] static void join_pairs(Floats& firsts, Floats& seconds, auto pair) {
-    Floats halves[2];
+struct PixelRegister<512> {
+  static __m512 repeat(Float4 value) { return _mm512_maskz_broadcast_f32x4(instructions::kAll, value); }
+  static __m512 join(auto part) {
+    return _mm512_insertf32x4(
+        _mm512_insertf32x4(_mm512_insertf32x4(_mm512_castps128_ps512(part(0)), part(1), 1), part(2), 2), part(3), 3);
+  }
+  static void join_pairs(instructions::Floats& firsts, instructions::Floats& seconds, auto pair) {
+    instructions::Floats halves[2];
     for (int half = 0; half < 2; ++half) {
       const __m512 low = _mm512_castps256_ps512(_mm256_loadu_ps(reinterpret_cast<const float*>(pair(2 * half))));
       halves[half] = _mm512_insertf32x8(low, _mm256_loadu_ps(reinterpret_cast<const float*>(pair(2 * half + 1))), 1);
     }
-    firsts = _mm512_maskz_shuffle_f32x4(kAll, halves[0], halves[1], 0x88);
-    seconds = _mm512_maskz_shuffle_f32x4(kAll, halves[0], halves[1], 0xDD);
+    firsts = _mm512_maskz_shuffle_f32x4(instructions::kAll, halves[0], halves[1], 0x88);
+    seconds = _mm512_maskz_shuffle_f32x4(instructions::kAll, halves[0], halves[1], 0xDD);
   }
-  [[SPINDRIFT_AVX512]] static void join(Floats& to, auto part) {
-    to = _mm512_insertf32x4(
-        _mm512_insertf32x4(_mm512_insertf32x4(_mm512_castps128_ps512(part(0)), part(1), 1), part(2), 2), part(3), 3);
-  }
-  [[SPINDRIFT_AVX512]] static void keep_lesser(Floats& to, const Floats& other) {
-    to = _mm512_maskz_min_ps(kAll, to, other);
-  }
-  [[SPINDRIFT_AVX512]] static void keep_greater(Floats& to, const Floats& other) {
-    to = _mm512_maskz_max_ps(kAll, to, other);
-  }
-  [[SPINDRIFT_AVX512]] static void take_roots(Floats& to) { to = _mm512_maskz_sqrt_ps(kAll, to); }
 };
 #endif
 
 /// Behaves like a Float4 for several pixels at once. A plain Float4 converts to it by broadcast.
-template <class Compress, int Registers>
+template <int Bits, int Registers>
 class PixelPack {
-  using Wide = Register<Compress>;
-  using Floats = Wide::Floats;
-  using Ints = Wide::Ints;
+  using Pixels = PixelRegister<Bits>;
+  using Floats = typename VectorType<float, Bits / 8>::Type;
+  using Ints = typename VectorType<int32_t, Bits / 8>::Type;
   static constexpr int kInRegister = sizeof(Floats) / 16;
 
  public:
   static constexpr int kPixels = Registers * kInRegister;
 
   PixelPack(Float4 all) {
-    each([&](int part) { Wide::repeat(parts_[part], all); });
+    each([&](int part) { parts_[part] = Pixels::repeat(all); });
   }
 
   /// Unpacks each pixel's point as (x, y, x, y), from a word with x in its low byte and y in the next.
   static PixelPack unpack(const uint16_t* points) {
     PixelPack pack(std::bit_cast<Float4>(Int4{0xFF, 0xFF00, 0xFF, 0xFF00}));
     each([&](int part) {
-      Floats words;
-      Wide::join(words, [&](int pixel) { return std::bit_cast<Float4>(Int4{} + points[part * kInRegister + pixel]); });
+      const Floats words =
+          Pixels::join([&](int pixel) { return std::bit_cast<Float4>(Int4{} + points[part * kInRegister + pixel]); });
       pack.parts_[part] =
           __builtin_convertvector(reinterpret_cast<Ints>(words) & reinterpret_cast<Ints>(pack.parts_[part]), Floats);
     });
@@ -125,14 +99,14 @@ class PixelPack {
     return (to - from) * share + from;
   }
   friend PixelPack lesser(const PixelPack& a, Float4 b) {
-    return a.with(b, [](Floats& x, const Floats& y) { Wide::keep_lesser(x, y); });
+    return a.with(b, [](Floats& x, const Floats& y) { x = instructions::lesser(x, y); });
   }
   friend PixelPack greater(const PixelPack& a, Float4 b) {
-    return a.with(b, [](Floats& x, const Floats& y) { Wide::keep_greater(x, y); });
+    return a.with(b, [](Floats& x, const Floats& y) { x = instructions::greater(x, y); });
   }
   friend PixelPack saturate(const PixelPack& a) { return lesser(greater(a, four(0)), four(1)); }
   friend PixelPack roots(const PixelPack& a) {
-    return a.changed([](Floats& x) { Wide::take_roots(x); });
+    return a.changed([](Floats& x) { x = instructions::square_root(x); });
   }
   friend PixelPack magnitudes(const PixelPack& a) {
     return a.changed([](Floats& x) { x = reinterpret_cast<Floats>(reinterpret_cast<Ints>(x) & 0x7FFFFFFF); });
@@ -161,8 +135,8 @@ class PixelPack {
       PixelPack left;
       PixelPack right;
       each([&](int part) {
-        Wide::join_pairs(left.parts_[part], right.parts_[part],
-                         [&](int pixel) { return row + places[4 * (part * kInRegister + pixel) + X]; });
+        Pixels::join_pairs(left.parts_[part], right.parts_[part],
+                           [&](int pixel) { return row + places[4 * (part * kInRegister + pixel) + X]; });
       });
       return mixed(left, right, beyond.swizzled<X, X, X, X>());
     };
@@ -198,4 +172,5 @@ class PixelPack {
   Floats parts_[Registers];
 };
 
+}  // namespace SPINDRIFT_WIDTH
 }  // namespace spindrift::kernels::cpu

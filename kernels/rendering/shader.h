@@ -42,6 +42,17 @@ struct Fragment {
   float distance;
 };
 
+/// Calls `action` with the traits, as a constant if they are among the commonest, so that those get loops of their own.
+SPINDRIFT_PORTABLE void with_traits(int traits, auto action) {
+  if (traits == kTwoFrames) {
+    action(kTwoFrames);
+  } else if (traits == 0) {
+    action(0);
+  } else {
+    action(traits);
+  }
+}
+
 /// Holds what the GLSL has as globals. GLSL has no const member functions, so a kernel works on a copy.
 struct Shader {
   Texture atlas;
@@ -64,17 +75,17 @@ struct Shader {
   SPINDRIFT_PORTABLE Float4 second_texel(Float4 places) const { return texel_at({places[2], places[3]}); }
 #else
   template <int X, class Four>
-  Four filter(const Four& places) const {
+  SPINDRIFT_PORTABLE Four filter(const Four& places) const {
     if constexpr (std::is_same_v<Four, Float4>) {
       Float4 texel;
-      filter<X>(cpu::PixelPack<void, 1>(places)).store(&texel);
+      filter<X>(cpu::PixelPack<128, 1>(places)).store(&texel);
       return texel;
     } else {
       return (places - four(0.5F)).template filter<X>(atlas.texels, atlas.width);
     }
   }
-  auto first_texel(const auto& places) const { return filter<0>(places); }
-  auto second_texel(const auto& places) const { return filter<2>(places); }
+  SPINDRIFT_PORTABLE auto first_texel(const auto& places) const { return filter<0>(places); }
+  SPINDRIFT_PORTABLE auto second_texel(const auto& places) const { return filter<2>(places); }
 #endif
 
   // NOLINTBEGIN: GLSL has none of the spellings that the linter asks for
@@ -82,8 +93,8 @@ struct Shader {
 #include "kernels/rendering/sheet.glsl"
   // NOLINTEND
 
-  SPINDRIFT_PORTABLE Quad quad_of(const Sprite& sprite) {
-    return make_quad(sprite, materials[material_in(sprite.cells)], kAllTraits);
+  SPINDRIFT_PORTABLE Quad quad_of(const Sprite& sprite, int allowed_traits = kAllTraits) {
+    return make_quad(sprite, materials[material_in(sprite.cells)], allowed_traits);
   }
 
   /// Dims a fragment by how much meshes hide it. `pixel` is the row-major index of (`x`, `y`).
@@ -94,9 +105,14 @@ struct Shader {
             fragment.distance};
   }
 
-  SPINDRIFT_PORTABLE Fragment fragment_at(const Quad& quad, int traits, int x, int y, int pixel) {
+  /// Calls `take(fragment)` if the quad covers any of the pixel. No texel is fetched otherwise.
+  SPINDRIFT_PORTABLE void shade_pixel(const Quad& quad, int traits, int x, int y, int pixel, auto take) {
     const Float4 middle = middle_of(x, y);
-    return behind_meshes({shade(quad, traits, middle), distance_at(quad, traits, middle)[0]}, quad, x, y, pixel);
+    const Float4 offset = offset_of(quad, middle);
+    const Float4 cover = cover_at(quad, traits, offset);
+    if (!(cover[0] > 0)) return;
+    take(behind_meshes({light_at(quad, traits, offset) * cover, distance_at(quad, traits, middle)[0]}, quad, x, y,
+                       pixel));
   }
 
   SPINDRIFT_PORTABLE static Float4 middle_of(int x, int y) { return four(vec2(x, y) + 0.5F, vec2(x, y) + 0.5F); }

@@ -11,18 +11,14 @@ SPINDRIFT_PORTABLE vec2 extent_of(BORROWED(Sprite) sprite) {
   return vec2(greater(sprite.pixels.x, 1.0F), greater(sprite.pixels.y, 1.0F));
 }
 
-// A pixel's offset from the sprite's centre, along the sprite's own axes. Points are stored as (x, y, x, y).
+// A pixel's offset from the sprite's centre, in its widths and heights. Points are stored as (x, y, x, y).
 FOR_PIXELS Four offset_of(BORROWED(Quad) quad, BORROWED(Four) pixel) {
   Four gap = pixel - four(quad.centre, quad.centre);
-  vec2 across = vec2(quad.up.y, quad.up.x);
-  vec2 upward = vec2(-quad.up.x, quad.up.y);
-  return mul_add(xxxx(gap), four(across, across), yyyy(gap) * four(upward, upward));
+  return mul_add(xxxx(gap), xyxy(quad.axes), yyyy(gap) * zwzw(quad.axes));
 }
 
 // A sprite that tilts in depth projects to a trapezium. This is how far up the trapezium a pixel is, from 0 to 1.
-FOR_PIXELS Four rise_at(BORROWED(Quad) quad, BORROWED(Four) offset) {
-  return saturate(yyyy(offset) * quad.inverse_extent.y + four(0.5F));
-}
+FOR_PIXELS Four rise_at(BORROWED(Four) offset) { return saturate(yyyy(offset) + four(0.5F)); }
 
 // The trapezium's width at that height, relative to its widest.
 FOR_PIXELS Four width_at(BORROWED(Quad) quad, BORROWED(Four) rise) {
@@ -34,7 +30,7 @@ FOR_PIXELS Four along_at(BORROWED(Quad) quad, BORROWED(Four) rise) { return rise
 
 // How much farther away the sprite is at a pixel than at its middle.
 FOR_PIXELS Four lean_at(BORROWED(Quad) quad, BORROWED(Four) pixel) {
-  return (along_at(quad, rise_at(quad, offset_of(quad, pixel))) - four(0.5F)) * quad.taper[2];
+  return (along_at(quad, rise_at(offset_of(quad, pixel))) - four(0.5F)) * quad.taper[2];
 }
 
 // A sphere's height above its silhouette, in radii. `point` is in sprite widths and heights from the centre.
@@ -53,17 +49,18 @@ FOR_PIXELS Four falling_light(BORROWED(Quad) quad, BORROWED(Four) point) {
 }
 
 FOR_PIXELS Four paint(BORROWED(Quad) quad, int traits, BORROWED(Four) point) {
-  Four uv = mul_add(point, four(1.0F, -1.0F, 1.0F, -1.0F), four(0.5F));
-  if ((traits & kMotion) != 0) uv = follow_motion(quad.detail, quad.cells, quad.blend, uv);
-  Four texel = (traits & kTwoFrames) != 0 ? cross_fade(quad.detail, quad.cells, quad.blend, uv)
-                                          : sample_frame(quad.detail, xyxy(quad.cells), uv);
+  Four points = (traits & kMotion) != 0 ? follow_motion(quad.detail, quad.blend, point) : point;
+  bool fades = (traits & kTwoFrames) != 0;
+  Four texel = sample_level(quad.detail.fine, fades, quad.blend, points);
+  if ((traits & kTwoLevels) != 0)
+    texel = mixed(texel, sample_level(quad.detail.coarse, fades, quad.blend, points), quad.detail.share);
   if ((traits & kCutOut) != 0) {
     Four edge = saturate((wwww(texel) - four(0.5F)) * greater(quad.extent.x / 8.0F, 1.0F) + four(0.5F));
     texel = texel * (edge / greater(wwww(texel), four(1e-6F)));
   }
   Four light = texel * quad.tint;
   if ((traits & kLit) != 0) light = light * falling_light(quad, point);
-  return mul_add(wwww(texel), quad.glow, light);
+  return (traits & kGlows) != 0 ? mul_add(wwww(texel), quad.glow, light) : light;
 }
 
 // The size of a pixel at that distance, in metres.
@@ -80,11 +77,11 @@ SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) ma
   Quad quad;
   quad.tint = four(color[0], color[1], color[2], material.covering) * opacity;
   quad.glow = material.color_add * opacity;
-  quad.cells = four(cell_of(material.sheet, frame), cell_of(material.sheet, next_frame));
   quad.centre = sprite.centre;
   quad.up = up_of(sprite);
   quad.extent = extent_of(sprite);
-  quad.inverse_extent = 1.0F / quad.extent;
+  vec2 inverse = 1.0F / quad.extent;
+  quad.axes = four(quad.up.y, quad.up.x, -quad.up.x, quad.up.y) * four(inverse, inverse);
   quad.taper = four(1.0F, 1.0F, sprite.lean, sprite.shown);
   vec2 image_size = quad.extent;
   bool leans = (allowed_traits & kLeans) != 0 && sprite.shown != 0.0F;
@@ -94,11 +91,12 @@ SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) ma
     quad.taper = four(lesser(top / bottom, 1.0F), lesser(bottom / top, 1.0F), sprite.lean, sprite.shown);
     image_size *= vec2((quad.taper[0] + quad.taper[1]) / 2.0F, 1.0F / greater(sprite.shown, -sprite.shown));
   }
-  quad.detail = detail_for(material.sheet, image_size);
+  quad.detail = detail_for(material.sheet, four(cell_of(material.sheet, frame), cell_of(material.sheet, next_frame)), image_size);
   quad.distance = sprite.distance;
   quad.blend = blend_in(sprite.cells);
   quad.sharpness = material.sharpness;
-  quad.traits = material.traits & (quad.blend > 0.0F ? kAllTraits : ~(kTwoFrames | kMotion)) & (leans ? kAllTraits : ~kLeans);
+  int unneeded = (quad.blend > 0.0F ? 0 : kTwoFrames | kMotion) | (quad.detail.share > 0.0F ? 0 : kTwoLevels);
+  quad.traits = material.traits & allowed_traits & ~(unneeded | (leans ? 0 : kLeans));
   if ((allowed_traits & kFlat) != 0 && quad.extent.x + quad.extent.y == 2.0F) {
     quad.tint = paint(quad, quad.traits, four(0.0F));
     quad.traits = kFlat;
@@ -108,29 +106,33 @@ SPINDRIFT_PORTABLE Quad make_quad(BORROWED(Sprite) sprite, BORROWED(Material) ma
 
 // A pixel's position from the centre of the whole sprite, in its widths and heights.
 FOR_PIXELS Four point_at(BORROWED(Quad) quad, int traits, BORROWED(Four) offset) {
-  if ((traits & kLeans) == 0) return offset * four(quad.inverse_extent, quad.inverse_extent);
-  Four rise = rise_at(quad, offset);
+  if ((traits & kLeans) == 0) return offset;
+  Four rise = rise_at(offset);
   float shown = greater(quad.taper[3], -quad.taper[3]);
-  Four across = xxxx(offset) / greater(width_at(quad, rise) * quad.extent.x, four(1.0F));
+  Four across = xxxx(offset) / greater(width_at(quad, rise), four(1.0F / quad.extent.x));
   Four upward = along_at(quad, rise) * shown + four(quad.taper[3] > 0.0F ? -0.5F : 0.5F - shown);
   return mul_add(across, four(1.0F, 0.0F, 1.0F, 0.0F), upward * four(0.0F, 1.0F, 0.0F, 1.0F));
 }
 
 // The share of a pixel that a sprite covers.
 FOR_PIXELS Four cover_at(BORROWED(Quad) quad, int traits, BORROWED(Four) offset) {
-  Four cover = saturate(mul_add(four(quad.extent, quad.extent), four(0.5F), four(0.5F)) - magnitudes(offset));
+  Four cover = saturate(mul_add(four(0.5F) - magnitudes(offset), four(quad.extent, quad.extent), four(0.5F)));
   if ((traits & kLeans) == 0) return xxxx(cover) * yyyy(cover);
-  Four width = width_at(quad, rise_at(quad, offset)) * quad.extent.x;
-  Four across = saturate(greater(width, four(1.0F)) * 0.5F + four(0.5F) - xxxx(magnitudes(offset)));
+  Four width = width_at(quad, rise_at(offset)) * quad.extent.x;
+  Four across = saturate(greater(width, four(1.0F)) * 0.5F + four(0.5F) - xxxx(magnitudes(offset)) * quad.extent.x);
   return across * lesser(width, four(1.0F)) * yyyy(cover);
 }
 
-// The premultiplied light that a sprite puts on the pixel whose centre is `pixel`.
+// The premultiplied light at a place that the sprite covers.
+FOR_PIXELS Four light_at(BORROWED(Quad) quad, int traits, BORROWED(Four) offset) {
+  if ((traits & kFlat) != 0) return Four(quad.tint);
+  return paint(quad, traits, point_at(quad, traits, offset));
+}
+
+// The light that a sprite puts on the pixel whose centre is `pixel`.
 FOR_PIXELS Four shade(BORROWED(Quad) quad, int traits, BORROWED(Four) pixel) {
   Four offset = offset_of(quad, pixel);
-  Four cover = cover_at(quad, traits, offset);
-  if ((traits & kFlat) != 0) return cover * quad.tint;
-  return paint(quad, traits, point_at(quad, traits, offset)) * cover;
+  return light_at(quad, traits, offset) * cover_at(quad, traits, offset);
 }
 
 // The sprite's distance at a pixel, along the line of sight.

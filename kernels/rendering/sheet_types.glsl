@@ -10,12 +10,18 @@ struct Sheet {
   float levels_per_octave;
 };
 
-// Where to sample a sheet for one size on the screen.
+// Two frames' cells in one mip level.
+struct Cells {
+  Float4 origins;  // the centre of each one's first texel
+  Float4 scale;    // from a point to a share of the way between the outermost centres; then that way, in texels
+};
+
+// Where to sample two frames of a sheet for one size on the screen.
 struct Detail {
-  Float4 corners;  // of the finer of two neighbouring levels, then of the coarser
-  Float4 sizes;    // of a cell in each
-  Float4 motion;   // the corner, then the size of a cell
+  Cells fine;
+  Cells coarse;
+  Cells motion;
   vec2 motion_scale;
-  float share;  // of the coarser
+  float share;  // of the coarser level
   float unused;
 };

@@ -8,7 +8,9 @@ const int kLit = 8;
 const int kSphere = 16;  // has a depth at each pixel
 const int kFlat = 32;    // covers a pixel at most, so it has one colour
 const int kLeans = 64;   // one end is nearer than the other, or is cut off
-const int kAllTraits = 127;
+const int kTwoLevels = 128;
+const int kGlows = 256;  // has a `color_add`
+const int kAllTraits = 511;
 
 // A sphere's pixel with more alpha than this hides other spheres by its own depth.
 const float kSolidAlpha = 0.998F;
@@ -49,15 +51,14 @@ struct Lighting {
 struct Quad {
   Float4 tint;
   Float4 glow;
-  Float4 cells;
   Float4 taper;  // the widths of its bottom and its top, as shares of the wider; then `lean` and `shown`
+  Float4 axes;   // how far across and up it one pixel to the right goes, and then one pixel up
   Detail detail;
   vec2 centre;
-  vec2 up;
   vec2 extent;
-  vec2 inverse_extent;
-  float distance;
-  float blend;
-  float sharpness;
   int traits;
+  float blend;
+  float distance;
+  float sharpness;
+  vec2 up;
 };

@@ -2,42 +2,66 @@
 //
 // A pixel's three channels share one 64-bit word, for one atomic add. A channel that overflows spills into the
 // next, which the old value that the add returns reveals. Carries are counted separately, and corrected for on reading.
+//
+// An atomic is cheaper if nothing waits for its result. So dots may be added unchecked, with a ledger of all their
+// light. Every carry makes the picture's total less than that, and the picture is then drawn again.
 #pragma once
 
+#include "kernels/device/deferred.h"
 #include "kernels/rendering/camera.h"
 
 namespace spindrift::kernels {
 
 /// A sprite of a pixel or less, which a bilinear filter spreads over four.
-struct Dot {
-  vec2 centre;
-  float distance;
-  float dither;
-  vec3 light;  // in quanta
+template <class Real>
+struct DotOf {
+  Vec2<Real> centre;
+  Real distance;
+  Real dither;
+  Vec3<Real> light;  // in quanta
+
+  SPINDRIFT_PORTABLE Bool<Real> fits() const { return light.x < kInfinity; }
+};
+
+/// What a dot adds to the four pixels round it, along the lower row and then the upper.
+template <class Real>
+struct SplatOf {
+  Int<Real> first_pixel;
+  Vec2<Uint<Real>> words[4];  // the low half, then the high; 0 for a pixel outside the picture
 };
 
 struct Sums {
   static constexpr int kBits = 21;
   static constexpr float kQuantaInWhite = 1 << 17;
   static constexpr float kMostQuanta = (1 << kBits) - 2;  // in one add
+  static constexpr int kLedgerEntries = 1024;             // so that few threads add to the same one at once
 
   uint64_t* words = nullptr;
   uint32_t* carries = nullptr;  // three for each pixel
   float quanta = 0;             // quanta for each unit of light
+  uint64_t* ledger = nullptr;   // if set, dots are added unchecked
 
   /// A dither in [0, 1). Stochastic rounding preserves the light of sprites far fainter than one quantum. `number`
   /// tells apart sprites at the same position, and must not depend on how the simulation reached this time.
-  SPINDRIFT_PORTABLE static float dither_at(vec2 centre, uint32_t number) {
-    const uint32_t place = std::bit_cast<uint32_t>(centre.x) * 0x85EBCA6BU ^ std::bit_cast<uint32_t>(centre.y);
-    return std::bit_cast<float>(((place ^ place >> 15) + number) * 0x9E3779B1U >> 9 | 0x3F800000U) - 1;
+  template <class Real>
+  SPINDRIFT_PORTABLE static Real dither_at(Vec2<Real> centre, Uint<Real> number) {
+    const Uint<Real> place = bits_as<uint32_t>(centre.x) * 0x85EBCA6BU ^ bits_as<uint32_t>(centre.y);
+    return bits_as<float>(((place ^ place >> 15) + number) * 0x9E3779B1U >> 9 | 0x3F800000U) - 1;
   }
 
-  SPINDRIFT_PORTABLE static uint64_t packed(Float4 light, float share, float dither) {
-    const Float4 rounded = mul_add(light, four(share), four(dither));
-    const auto whole = [&](int channel) {
-      return uint64_t{static_cast<uint32_t>(static_cast<int32_t>(rounded[channel]))};
-    };
-    return whole(0) | whole(1) << kBits | whole(2) << 2 * kBits;
+  template <class Real>
+  SPINDRIFT_PORTABLE static Vec3<Uint<Real>> rounded(Vec3<Real> light, Real share, Real dither) {
+    return Vec3<Uint<Real>>(Vec3<Int<Real>>(mul_add(light, share, Vec3<Real>(dither))));
+  }
+  /// The two halves of a word.
+  template <class Bits>
+  SPINDRIFT_PORTABLE static Vec2<Bits> packed(Vec3<Bits> light) {
+    return {light.x | light.y << kBits, light.y >> (32 - kBits) | light.z << (2 * kBits - 32)};
+  }
+  SPINDRIFT_PORTABLE static uint64_t joined(Vec2<uint32_t> halves) { return uint64_t{halves.y} << 32 | halves.x; }
+  SPINDRIFT_PORTABLE static ivec3 channels_of(uint64_t word) {
+    constexpr uint32_t kChannel = (1U << kBits) - 1;
+    return {word & kChannel, word >> kBits & kChannel, word >> 2 * kBits};
   }
 
   /// Returns the word as it was.
@@ -62,11 +86,7 @@ struct Sums {
   SPINDRIFT_PORTABLE Float4 take(int64_t pixel) const {
     const uint64_t word = words[pixel];
     uint32_t* counts = carries + 3 * pixel;
-    const auto field = [word](int channel) {
-      return static_cast<float>(
-          static_cast<int32_t>(word >> channel * kBits & (channel == 2 ? ~0U : (1U << kBits) - 1)));
-    };
-    Float4 light = four(field(0), field(1), field(2), 0);
+    Float4 light = four(vec3(channels_of(word)), 0);
     if (word != 0) words[pixel] = 0;
     if ((counts[0] | counts[1] | counts[2]) != 0) {
       const vec3 carried(counts[0], counts[1], counts[2]);
@@ -76,64 +96,111 @@ struct Sums {
     return light * (1 / quanta);
   }
 
-  /// `color` is linear, with the intensity in it. `light.x` is infinite if the sprite is too large or bright for a dot.
-  SPINDRIFT_PORTABLE Dot dot_of(vec2 centre, float distance, uint32_t number, vec2 pixels, vec4 color,
-                                const SpriteSetup& setup) const {
-    const vec3 light = (vec3(color) * vec3(setup.mean) + setup.color_add) * (color.w * pixels.x * pixels.y * quanta);
-    const bool fits = (greater(pixels.x, pixels.y) <= 1) & (greater(greater(light.x, light.y), light.z) < kMostQuanta);
-    return {centre, distance, dither_at(centre, number), {fits ? light.x : kInfinity, light.y, light.z}};
+  /// `color` is linear, with the intensity in it. The dot does not fit if the sprite is too large or bright for one.
+  template <class Real>
+  SPINDRIFT_PORTABLE DotOf<Real> dot_of(Vec2<Real> centre, Real distance, Uint<Real> number, Vec2<Real> pixels,
+                                        Vec4<Real> color, const SpriteSetup& setup) const {
+    const Vec3<Real> light =
+        (Vec3<Real>(color) * vec3(setup.mean) + setup.color_add) * (color.w * pixels.x * pixels.y * quanta);
+    const Bool<Real> fits = (greater(pixels.x, pixels.y) <= 1) & (greatest_of(light) < kMostQuanta);
+    return {centre, distance, dither_at(centre, number), {choose(fits, light.x, kInfinity), light.y, light.z}};
   }
 
-  /// `unhidden` gives the share of a pixel that shows.
-  SPINDRIFT_PORTABLE void add_dot(const Dot& dot, ivec2 size, auto unhidden) const {
-    const vec2 corner(floorf(dot.centre.x - 0.5F), floorf(dot.centre.y - 0.5F));
-    const vec2 beyond = dot.centre - 0.5F - corner;
-    const ivec2 first(corner);
-    const vec2 across(first.x >= 0 ? 1 - beyond.x : 0, first.x + 1 < size.x ? beyond.x : 0);
-    const vec2 upward(first.y >= 0 ? 1 - beyond.y : 0, first.y + 1 < size.y ? beyond.y : 0);
-    const float shares[] = {across.x * upward.x, across.y * upward.x, across.x * upward.y, across.y * upward.y};
-    const auto pixel = [&](int place) { return (first.y + place / 2) * size.x + first.x + place % 2; };
-    // Issue all four atomics before using any result, so that their latencies overlap.
-    uint64_t amounts[4];
-    uint64_t before[4];
-    for_each_word<Float4>([&](int place) {
-      const float share = shares[place] > 0 ? shares[place] * unhidden(pixel(place)) : 0;
-      amounts[place] = packed(four(dot.light, 0), share, dot.dither);
-    });
-    for_each_word<Float4>([&](int place) { before[place] = add(pixel(place), amounts[place]); });
-    for_each_word<Float4>([&](int place) { count_carries(pixel(place), before[place], amounts[place]); });
-  }
-
-  /// Adds the flagged lanes' dots, which must be in view.
-  SPINDRIFT_PORTABLE void add_dots(const auto& flags, const auto& dots, ivec2 size, auto unhidden) const {
-#ifndef __CUDACC__
-    // Prefetch first, since a CPU's atomics would otherwise take their cache misses one at a time.
-    one_by_one(
-        flags,
-        [&](const Dot& dot) {
-          const uint64_t* word =
-              words + ptrdiff_t{static_cast<int>(dot.centre.y - 0.5F)} * size.x + static_cast<int>(dot.centre.x);
-          __builtin_prefetch(word, 1);
-          __builtin_prefetch(word + size.x, 1);
+  /// Adds the flagged lanes' dots, which must be in view. `turn` picks an entry of the ledger.
+  template <class Lanes>
+  SPINDRIFT_PORTABLE void add_dots(const auto& flags, const auto& dots, ivec2 size, const Float4* mesh_distances,
+                                   float sharpness, int64_t turn) const {
+    using Real = typename Lanes::Real;
+    Uint<Real> total = 0;
+    const auto splats = map(
+        [&](auto flag, const DotOf<Real>& dot) {
+          SplatOf<Real> splat;
+          Vec4<Real> shares = spread(dot.centre, size, splat.first_pixel);
+          if (mesh_distances != nullptr)
+            hide(flag, shares, splat.first_pixel, dot.distance, size.x, mesh_distances, sharpness);
+          const Real shares_in_order[] = {shares.x, shares.y, shares.z, shares.w};
+          Uint<Real> own = 0;
+          for_each_word<Float4>([&](int place) {
+            const Vec3<Uint<Real>> light = rounded(dot.light, shares_in_order[place], dot.dither);
+            own += light.x + light.y + light.z;
+            splat.words[place] = packed(light);
+          });
+          total += choose(flag, own, 0U);
+          return splat;
         },
-        dots);
-#endif
-    one_by_one(
-        flags, [&](const Dot& dot) { add_dot(dot, size, [&](int pixel) { return unhidden(pixel, dot.distance); }); },
-        dots);
+        flags, dots);
+    if constexpr (Lanes::kRunsInOrder) {
+      // A CPU's atomics would otherwise take their cache misses one at a time.
+      one_by_one(
+          flags,
+          [&](const SplatOf<float>& splat) {
+            for (const int row : {0, size.x}) prefetch_to_write(words, splat.first_pixel + row);
+          },
+          splats);
+    }
+    one_by_one(flags, [&](const SplatOf<float>& splat) { add_splat(splat, size.x); }, splats);
+    if (ledger == nullptr) return;
+    const uint32_t sum = Lanes::sum(total);
+    if (Lanes::leads()) deferred_add(ledger[Lanes::kRunsInOrder ? 0 : turn % kLedgerEntries], sum);
   }
 
   /// For a sprite of a few pixels, none of them brighter than kMostQuanta.
-  SPINDRIFT_PORTABLE void add_sprite(const Sprite& sprite, uint32_t number, Shader shader, ivec2 size) const {
+  SPINDRIFT_SCALAR void add_sprite(const Sprite& sprite, uint32_t number, Shader shader, ivec2 size) const {
     const Quad quad = shader.quad_of(sprite);
     const Window box = Outline::of(sprite).pixels_within({{0, 0}, size - 1});
     const float dither = dither_at(sprite.centre, number);
     for (int y = box.first.y; y <= box.last.y; ++y) {
       for (int x = box.first.x, pixel = y * size.x + x; x <= box.last.x; ++x, ++pixel) {
-        const uint64_t amount = packed(shader.fragment_at(quad, quad.traits, x, y, pixel).light, quanta, dither);
-        count_carries(pixel, add(pixel, amount), amount);
+        shader.shade_pixel(quad, quad.traits, x, y, pixel, [&](const Fragment& fragment) {
+          const vec3 light(fragment.light[0], fragment.light[1], fragment.light[2]);
+          const uint64_t amount = joined(packed(rounded(light, quanta, dither)));
+          count_carries(pixel, add(pixel, amount), amount);
+        });
       }
     }
+  }
+
+ private:
+  SPINDRIFT_PORTABLE static int pixel_of(int first_pixel, int place, int width) {
+    return first_pixel + place / 2 * width + place % 2;
+  }
+
+  /// The bilinear shares of the four pixels round a point.
+  template <class Real>
+  SPINDRIFT_PORTABLE static Vec4<Real> spread(Vec2<Real> centre, ivec2 size, Int<Real>& first_pixel) {
+    const Vec2<Real> corner(round_down(centre.x - 0.5F), round_down(centre.y - 0.5F));
+    const Vec2<Real> beyond = centre - 0.5F - corner;
+    const Vec2<Int<Real>> first(corner);
+    const Vec2<Real> across(choose(first.x >= 0, 1 - beyond.x, 0), choose(first.x < size.x - 1, beyond.x, 0));
+    const Vec2<Real> upward(choose(first.y >= 0, 1 - beyond.y, 0), choose(first.y < size.y - 1, beyond.y, 0));
+    first_pixel = convert<int32_t>(convert<uint32_t>(first.y) * size.x + convert<uint32_t>(first.x));
+    return {across.x * upward.x, across.y * upward.x, across.x * upward.y, across.y * upward.y};
+  }
+
+  /// Dims each share by how much meshes hide its pixel.
+  SPINDRIFT_PORTABLE static void hide(auto flag, auto& shares, const auto& first_pixel, const auto& distance, int width,
+                                      const Float4* mesh_distances, float sharpness) {
+    one_by_one(
+        flag,
+        [&](vec4& own, int first, float own_distance) {
+          const auto unhidden = [&](float share, int place) {
+            if (!(share > 0)) return 0.0F;
+            return share *
+                   Shader{}.unhidden_share(mesh_distances[pixel_of(first, place, width)], own_distance, sharpness);
+          };
+          own = {unhidden(own.x, 0), unhidden(own.y, 1), unhidden(own.z, 2), unhidden(own.w, 3)};
+        },
+        shares, first_pixel, distance);
+  }
+
+  SPINDRIFT_PORTABLE void add_splat(const SplatOf<float>& splat, int width) const {
+    const auto pixel = [&](int place) { return pixel_of(splat.first_pixel, place, width); };
+    if (ledger != nullptr)
+      return for_each_word<Float4>([&](int place) { add(pixel(place), joined(splat.words[place])); });
+    // Issue all four atomics before using any result, so that their latencies overlap.
+    uint64_t before[4];
+    for_each_word<Float4>([&](int place) { before[place] = add(pixel(place), joined(splat.words[place])); });
+    for_each_word<Float4>([&](int place) { count_carries(pixel(place), before[place], joined(splat.words[place])); });
   }
 };
 

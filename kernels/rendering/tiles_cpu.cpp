@@ -2,7 +2,6 @@
 // a hidden sprite costs a few instructions.
 
 #include <array>
-#include <vector>
 
 #include "kernels/device/cpu/launch.h"
 #include "kernels/rendering/layers.h"
@@ -10,7 +9,7 @@
 namespace spindrift::kernels::cpu {
 namespace {
 
-constexpr int kSide = 1 << kTileSideBits;
+constexpr int kSide = kTileSide;
 
 using RowMasks = std::array<uint32_t, kSide>;
 
@@ -23,37 +22,15 @@ constexpr auto kSetBits = [] {
   return table;
 }();
 
-/// The pixels of a tile that lie inside an outline. Each pair of its sides cuts a run out of each row.
-RowMasks rows_inside(const Outline& outline, ivec2 corner) {
-  const auto inverse = [](float slope) { return 1 / (fabsf(slope) < 1e-9F ? 1e-9F : slope); };
-  const vec2 run(inverse(outline.up.y), inverse(outline.up.x));
-  const vec2 lean = vec2(outline.up.x, -outline.up.y) * run;
-  const vec2 half = outline.reach * vec2(fabsf(run.x), fabsf(run.y));
-  const vec2 middle = outline.centre - vec2(corner) - 0.5F;
-  RowMasks masks;
-  for (int row = 0; row < kSide; ++row) {
-    const vec2 shift = lean * (static_cast<float>(row) - middle.y);
-    const float after = greater(shift.x - half.x, shift.y - half.y) + middle.x;
-    const float before = lesser(shift.x + half.x, shift.y + half.y) + middle.x;
-    const auto first = static_cast<int>(clamped(after + 1, 0.0F, kSide - 1.0F));
-    const auto last = static_cast<int>(clamped(before, 0.0F, kSide - 1.0F));
-    masks[row] = (before > 0) & (after < kSide - 1) ? ~0U << first & ~0U >> (kSide - 1 - last) : 0;
-  }
-  return masks;
-}
+using Pack = PixelPack<kVectorBits, 2>;
 
-template <bool Spheres, class Pack>
+template <bool Spheres>
 class TileBlender {
  public:
-  TileBlender(const BlendTiles& job, int tile)
-      : job_(job),
-        box_{job.grid.corner_of(tile), (job.grid.corner_of(tile) + kSide).with(job.grid.size, lesser<int>) - 1} {
-    for_each_pixel([&](int column, int row, int pixel) {
-      const auto layers = job.is_first_round ? Layers<Spheres>{} : job.planes.load<Spheres>(pixel);
-      own_planes().store(row * kSide + column, layers);
-      open_[row] |= layers.closed() ? 0 : 1U << column;
-    });
-    open_rows_ = static_cast<int>(kSide - std::ranges::count(open_, 0));
+  TileBlender(const BlendTiles& job, ivec2 corner)
+      : job_(job), box_{corner, (corner + kSide).with(job.bins.size, lesser<int>) - 1} {
+    open_rows_ = box_.last.y - corner.y + 1;
+    std::fill_n(open_.begin(), open_rows_, ~0U >> (kSide - 1 - (box_.last.x - corner.x)));
   }
 
   bool is_closed() const { return open_rows_ == 0; }
@@ -64,62 +41,55 @@ class TileBlender {
     Shader shader = job_.shader;
     const Quad quad = shader.quad_of(sprite);
     const vec2 start = vec2(box_.first) + 0.5F;
-    const auto shade = [&](int traits) {
+    with_traits(quad.traits, [&](int traits) {
       for (int first = 0; first < count; first += Pack::kPixels) {
         const Pack middles = Pack::unpack(&listed_[first]) + four(start, start);
         if (Spheres) shader.distance_at(quad, traits, middles).store(&distances_[first]);
         shader.shade(quad, traits, middles).store(&pieces_[first]);
       }
-    };
-    // The most common traits get specialised loops.
-    if (quad.traits == 0) {
-      shade(0);
-    } else if (quad.traits == kTwoFrames) {
-      shade(kTwoFrames);
-    } else {
-      shade(quad.traits);
-    }
+    });
 
     const Cutoff cutoff = job_.cutoff;
-    const int width = job_.grid.size.x;
+    const int width = job_.bins.size.x;
     const int corner = box_.first.y * width + box_.first.x;
     for (int index = 0; index < count; ++index) {
       const int row = listed_[index] >> 8;
       const int column = listed_[index] & 0xFF;
-      const int place = row * kSide + column;
-      auto layers = own_planes().template load<Spheres>(place);
-      layers.add(quad.distance, cutoff, [&] {
-        const Fragment fragment{pieces_[index], Spheres ? distances_[index][0] : quad.distance};
-        return shader.behind_meshes(fragment, quad, box_.first.x + column, box_.first.y + row,
-                                    corner + row * width + column);
-      });
-      own_planes().store(place, layers);
+      Layers<Spheres>& layers = layers_[row * kSide + column];
+      const Fragment fragment{pieces_[index], Spheres ? distances_[index][0] : quad.distance};
+      layers.add(shader.behind_meshes(fragment, quad, box_.first.x + column, box_.first.y + row,
+                                      corner + row * width + column),
+                 quad.distance, cutoff);
       if (!layers.closed()) continue;
       open_[row] ^= 1U << column;
       if (open_[row] == 0) --open_rows_;
     }
   }
 
-  void store() {
-    for_each_pixel([&](int column, int row, int pixel) {
-      job_.planes.store(pixel, own_planes().template load<Spheres>(row * kSide + column));
-    });
+  void store() const {
+    for (int y = box_.first.y; y <= box_.last.y; ++y) {
+      for (int x = box_.first.x; x <= box_.last.x; ++x)
+        job_.lights[y * job_.bins.size.x + x] = layers_[(y - box_.first.y) * kSide + x - box_.first.x].flattened();
+    }
   }
 
  private:
   static constexpr size_t kPixels = size_t{kSide} * kSide;
 
-  LayerBuffers own_planes() { return {lights_.data(), depths_.data()}; }
-
   int list_pixels(const Outline& outline) {
-    RowMasks masks = rows_inside(outline, box_.first);
-    uint32_t columns = 0;
+    const RowSpans spans(outline, box_.first, 1);
+    RowMasks masks;
+    Simd<uint32_t> all_rows = 0;
     uint32_t rows = 0;
-    for (int row = 0; row < kSide; ++row) {
-      masks[row] &= open_[row];
-      columns |= masks[row];
-      rows |= masks[row] != 0 ? 1U << row : 0;
+    for (int row = 0; row < kSide; row += kSimdLanes) {
+      const Simd<uint32_t> inside =
+          spans.in_row<kSide>(convert<float>(Simd<int>::counting() + row)) & Simd<uint32_t>::load(&open_[row]);
+      inside.store(&masks[row]);
+      all_rows |= inside;
+      rows |= (inside != 0).bits() << row;
     }
+    if (rows == 0) return 0;
+    uint32_t columns = fold_lanes([](auto a, auto b) { return a | b; }, all_rows);
     // Eight columns at a time, with no branch that depends on a row.
     int count = 0;
     while (columns != 0) {
@@ -138,17 +108,9 @@ class TileBlender {
     return count;
   }
 
-  void for_each_pixel(auto visit) const {
-    for (int y = box_.first.y; y <= box_.last.y; ++y) {
-      for (int x = box_.first.x; x <= box_.last.x; ++x)
-        visit(x - box_.first.x, y - box_.first.y, y * job_.grid.size.x + x);
-    }
-  }
-
   const BlendTiles& job_;
   Window box_;
-  std::array<Float4, kPixels> lights_;
-  std::array<SphereDepths, Spheres ? kPixels : 0> depths_;
+  std::array<Layers<Spheres>, kPixels> layers_;
   // The open pixels that the current sprite touches.
   std::array<uint16_t, kPixels + 8 + Pack::kPixels> listed_;  // the row in the high byte
   alignas(64) std::array<Float4, kPixels + Pack::kPixels> pieces_;
@@ -157,29 +119,64 @@ class TileBlender {
   int open_rows_;
 };
 
+/// Takes a tile's sprites from its bits, some at a time, so that they can be fetched before they are needed.
+class TileSprites {
+ public:
+  TileSprites(const BlendTiles& job, ivec2 tile)
+      : order_(job.order), count_(*order_.count), column_(job.bins.of_column(tile.x)), row_(job.bins.of_row(tile.y)) {}
+
+  /// Their places in the list. It is empty at the end.
+  std::span<const uint32_t> next() {
+    size_t found = 0;
+    for (; found < kBatch && word_ * 32 < count_; word_ += kSimdLanes) {
+      const Simd<uint32_t> both = Simd<uint32_t>::load(column_ + word_) & Simd<uint32_t>::load(row_ + word_);
+      for (uint32_t lanes = (both != 0).bits(); lanes != 0; lanes &= lanes - 1) {
+        const int64_t word = word_ + std::countr_zero(lanes);
+        for (uint32_t left = word * 32 < count_ ? column_[word] & row_[word] : 0; left != 0; left &= left - 1)
+          places_[found++] = static_cast<uint32_t>(word * 32 + std::countr_zero(left));
+      }
+    }
+    for (uint32_t& place : std::span(places_.data(), found)) place = order_.place_behind(place, count_);
+    return {places_.data(), found};
+  }
+
+ private:
+  static constexpr size_t kBatch = 128;
+
+  const SpriteOrder& order_;
+  uint32_t count_;
+  const uint32_t* column_;
+  const uint32_t* row_;
+  int64_t word_ = 0;
+  std::array<uint32_t, kBatch + size_t{32} * kSimdLanes> places_;
+};
+
 template <bool Spheres>
 void blend_tiles(const Queue& queue, const BlendTiles& job) {
-  share_out(queue, job.grid.tiles(), 2, [&job]<class Compress>(Lanes<Compress> /*lanes*/, int64_t first, int64_t last) {
-    for (auto tile = static_cast<int>(first); tile < last; ++tile) {
-      const uint32_t end = job.starts[tile + 1];
-      if (job.starts[tile] == end && !job.is_first_round) continue;
-      TileBlender<Spheres, PixelPack<Compress, 2>> blender(job, tile);
-      for (uint32_t pair = job.starts[tile]; pair < end && !blender.is_closed(); ++pair) {
-        __builtin_prefetch(&job.sprites[job.places[std::min(pair + 8, end - 1)]]);
-        blender.add(job.sprites[job.places[pair]]);
+  share_out(queue, job.bins.tiles(), 1, [&job](int64_t index, int64_t /*last*/) {
+    const ivec2 tile = job.bins.place_of(static_cast<int>(index));
+    TileBlender<Spheres> blender(job, tile * kSide);
+    TileSprites sprites(job, tile);
+    for (auto places = sprites.next(); !places.empty() && !blender.is_closed(); places = sprites.next()) {
+      for (size_t number = 0; number < places.size() && !blender.is_closed(); ++number) {
+        const Sprite& later = job.order.sprites[places[lesser(number + 6, places.size() - 1)]];
+        __builtin_prefetch(&later.centre);
+        __builtin_prefetch(&later.shown);
+        blender.add(job.order.sprites[places[number]]);
       }
-      blender.store();
-      if (blender.is_closed()) job.close(tile);
     }
+    blender.store();
   });
 }
 
 }  // namespace
 
-void launch_tiles(const Queue& queue, const BlendTiles& job) {
-  job.planes.depths != nullptr ? blend_tiles<true>(queue, job) : blend_tiles<false>(queue, job);
+template <>
+void launch_tiles(const OwnQueue& queue, const BlendTiles& job) {
+  (job.traits & kSphere) != 0 ? blend_tiles<true>(queue, job) : blend_tiles<false>(queue, job);
 }
 
+#if SPINDRIFT_VECTOR_BITS == 128  // one copy serves every width
 std::shared_ptr<const Texture> make_texture(const Queue& /*queue*/, std::span<const vec4> texels, int width) {
   const auto owner = std::make_shared<std::pair<Texture, std::vector<Float4>>>();
   auto& [texture, copy] = *owner;
@@ -188,5 +185,6 @@ std::shared_ptr<const Texture> make_texture(const Queue& /*queue*/, std::span<co
   texture = {copy.data(), width};
   return {owner, &texture};
 }
+#endif
 
 }  // namespace spindrift::kernels::cpu

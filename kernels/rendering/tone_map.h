@@ -1,24 +1,21 @@
 // Composites a picture's layers into linear light, and tone maps that to 8-bit sRGB.
 #pragma once
 
-#include "kernels/rendering/layers.h"
 #include "kernels/rendering/sums.h"
 
 namespace spindrift::kernels {
 
 /// One item for each pixel. It lays the sprites over what is behind them, and applies the exposure.
 struct Compose {
-  LayerBuffers layers;  // each of these three may be absent
+  const Float4* sprites;  // each of these three may be absent
   Sums sums;
   const Float4* underlay;
   Float4 clear_color;
   float gain;
-  Float4* picture;  // may be the layers' own lights
+  Float4* picture;  // may be the same as `sprites`
 
   SPINDRIFT_PORTABLE void operator()(int64_t item) const {
-    Float4 light{};
-    if (layers.lights != nullptr)
-      light = layers.depths != nullptr ? layers.load<true>(item).flattened() : layers.lights[item];
+    Float4 light = sprites != nullptr ? sprites[item] : Float4{};
     if (sums.words != nullptr) light = light + sums.take(item);
     light = mul_add(underlay != nullptr ? underlay[item] : clear_color, four(1 - light[3]), light);
     // One pixel that is not finite would spread over the whole picture in the bloom.

@@ -38,6 +38,8 @@ class ChunkPass {
   }
 
  private:
+  using Real = typename Lanes::Real;
+
   static constexpr bool kIsDense = Schedule::kIsDense;
   static constexpr bool kEvents = Uses::kHas.events;
   static constexpr bool kMeshes = Uses::kHas.meshes;
@@ -51,7 +53,7 @@ class ChunkPass {
       start_newborns(first, packet, tally);
     sample_lifetimes(packet);
     if (counts_collisions()) {
-      each([](EventCounts& counts, uint32_t stored) { counts.collisions = stored; }, packet.events,
+      each([](auto& counts, auto stored) { counts.collisions = stored; }, packet.events,
            attribute_of(emitter_.events.collisions_column, first));
     }
     take_steps(has_births, packet);
@@ -80,14 +82,14 @@ class ChunkPass {
     }
     if constexpr (kEvents) Lanes::fetch_ahead(next + kFirstAttribute, emitter_.pool.columns - kFirstAttribute, first);
     each(
-        [header = header_](Life& life, int slot, const Particle& particle, uint32_t tag) {
-          const bool present = (slot < header.used) & !is_vacant(particle);
-          life = {tag, header.birth_step_in(tag), present ? 0 : -kInfinity};
+        [header = header_](auto& life, auto slot, const auto& particle, auto tag) {
+          const auto present = (slot < header.used) & !is_vacant(particle);
+          life = {tag, header.birth_step_in(tag), choose(present, 0, -kInfinity)};
         },
         packet.lives, Lanes::slots(first), std::as_const(packet.particles), tags);
     if (has_wide_births()) {
       if constexpr (!kIsDense) birth_steps = Lanes::template load<uint32_t>(columns_ + kBirthStepColumn, first);
-      each([](Life& life, uint32_t step) { life.birth_step = step; }, packet.lives, birth_steps);
+      each([](auto& life, auto step) { life.birth_step = step; }, packet.lives, birth_steps);
     }
     if constexpr (kEvents || kMeshes) set_id_blocks(packet);
   }
@@ -98,23 +100,24 @@ class ChunkPass {
   /// In a ring, all of a chunk's lanes have one block of ids.
   SPINDRIFT_PORTABLE void set_id_blocks(Packet<Lanes>& packet) const {
     if constexpr (!kIsDense)
-      each([own = IdBlock::of(schedule_.first_id())](IdBlock& block) { block = own; }, packet.blocks);
+      each([own = IdBlock::of(schedule_.first_id())](auto& block) { block = {own.low, own.high}; }, packet.blocks);
   }
 
   /// A function from a lane's block and its index in that to its random numbers.
   SPINDRIFT_PORTABLE auto random_finder() const {
     if constexpr (kIsDense) {
-      return [key = emitter_.key](IdBlock block, uint32_t index) { return RandomGenerator(key, block.id_at(index)); };
+      return [key = emitter_.key](const auto& block, auto index) { return RandomOf<Real>(key, block.id_at(index)); };
     } else {
-      return [first = schedule_.random](IdBlock /*block*/, uint32_t index) { return first.skip(index); };
+      return [first = schedule_.random](const auto& /*block*/, auto index) { return RandomOf<Real>(first, index); };
     }
   }
 
   SPINDRIFT_PORTABLE void start_newborns(int first, Packet<Lanes>& packet, Tally& tally) const {
     each(
-        [used = static_cast<int>(header_.used), births = range_.births, first_birth = range_.first_birth](Birth& birth,
-                                                                                                          int slot) {
-          birth = {(slot >= used) & (slot < used + births), static_cast<uint32_t>(first_birth + slot - used), 0, 0};
+        [used = static_cast<int>(header_.used), births = range_.births, first_birth = range_.first_birth](auto& birth,
+                                                                                                          auto slot) {
+          birth = {choose((slot >= used) & (slot < used + births), 1, 0), convert<uint32_t>(first_birth + slot - used),
+                   0, 0};
         },
         packet.births, Lanes::slots(first));
     const bool is_child = kIsDense && emitter_.source != nullptr;
@@ -124,8 +127,8 @@ class ChunkPass {
                : number_births(schedule_.first_birth, packet);
     }
     if (!is_child) time_births(emitter_.schedule, end_of(range_.from) + 1, range_.end.tick(), packet);
-    each([find = random_finder()](RandomGenerator& random, IdBlock block,
-                                  const Birth& birth) { random = find(block, birth.index); },
+    each([find = random_finder()](auto& random, const auto& block,
+                                  const auto& birth) { random = find(block, birth.index); },
          packet.randoms, std::as_const(packet.blocks), std::as_const(packet.births));
     Lanes::call(
         GiveBirth<compiles_in<Lanes>(kMeshes)>{emitter_.births, schedule_.state, emitter_.step_seconds, is_child},
@@ -133,7 +136,7 @@ class ChunkPass {
     if constexpr (kIsDense) tally.born = Lanes::pack(are_due(packet.births), tally.born).end();
     if (!has_wide_births()) {
       each([first_step =
-                header_.first_step](Life& life) { life.tag |= (life.birth_step - first_step) << Life::kDelayShift; },
+                header_.first_step](auto& life) { life.tag |= (life.birth_step - first_step) << Life::kDelayShift; },
            packet.lives);
     }
   }
@@ -142,12 +145,12 @@ class ChunkPass {
   SPINDRIFT_PORTABLE void sample_lifetimes(Packet<Lanes>& packet) const {
     each(
         [find = random_finder(), needed = range_.needed, lifetimes = emitter_.lifetime, whole = emitter_.step_seconds](
-            Life& life, RandomGenerator& random, float& seconds, IdBlock block) {
+            auto& life, auto& random, Real& seconds, const auto& block) {
           random = find(block, life.index());
           life.lifetime += lifetimes.at(random.uniform(RandomStream::lifetime));
-          const bool matters = life.left_after(needed) > 0;
-          life.lifetime = matters ? life.lifetime : -kInfinity;
-          seconds = matters ? whole : 0;
+          const Bool<Real> matters = life.left_after(needed) > 0;
+          life.lifetime = choose(matters, life.lifetime, -kInfinity);
+          seconds = choose(matters, whole, 0);
         },
         packet.lives, packet.randoms, packet.seconds, std::as_const(packet.blocks));
   }
@@ -157,7 +160,7 @@ class ChunkPass {
     if constexpr (kEvents) {
       if (emitter_.stops_at_death) {
         has_deaths = Lanes::vote(map(
-            [end = range_.end](const Life& life) { return life.present() & !end.outlived_by(life); }, packet.lives));
+            [end = range_.end](const auto& life) { return life.present() & !end.outlived_by(life); }, packet.lives));
       }
     }
     const Steps steps{emitter_,         kEvents ? &emitter_.events : nullptr,
@@ -173,15 +176,15 @@ class ChunkPass {
 
   SPINDRIFT_PORTABLE void find_survivors(Packet<Lanes>& packet) const {
     const auto escaped = map(
-        [end = range_.end](int& alive, const Particle& particle, const Life& life) {
+        [end = range_.end](auto& alive, const auto& particle, const auto& life) {
           alive = end.outlived_by(life);
           return life.present() & !is_finite(particle);
         },
         packet.alive, std::as_const(packet.particles), std::as_const(packet.lives));
     one_by_one(
         escaped,
-        [&](int& alive) {
-          alive = 0;
+        [&](bool& alive) {
+          alive = false;
           if (range_.stores) atomic_add(schedule_.state.totals.escaped, 1);
         },
         packet.alive);
@@ -190,7 +193,7 @@ class ChunkPass {
   /// Loads an attribute's column as it was before the pass. Newborns get the default.
   SPINDRIFT_PORTABLE auto attribute_of(int column, int first) const {
     return map([used = static_cast<int>(header_.used), initial = emitter_.pool.defaults[column - kFirstAttribute]](
-                   int slot, uint32_t stored) { return slot < used ? stored : initial; },
+                   auto slot, auto stored) { return choose(slot < used, stored, initial); },
                Lanes::slots(first), Lanes::template load<uint32_t>(columns_ + column, first));
   }
 
@@ -198,11 +201,11 @@ class ChunkPass {
     packing.store(columns_, packet.particles);
     const int counter = counts_collisions() ? emitter_.events.collisions_column : -1;
     if (counter >= 0)
-      packing.store(columns_ + counter, map([](EventCounts counts) { return counts.collisions; }, packet.events));
+      packing.store(columns_ + counter, map([](const auto& counts) { return counts.collisions; }, packet.events));
     if (!moved) return;
-    packing.store(columns_ + kTagColumn, map([](const Life& life) { return life.tag; }, packet.lives));
+    packing.store(columns_ + kTagColumn, map([](const auto& life) { return life.tag; }, packet.lives));
     if (has_wide_births())
-      packing.store(columns_ + kBirthStepColumn, map([](const Life& life) { return life.birth_step; }, packet.lives));
+      packing.store(columns_ + kBirthStepColumn, map([](const auto& life) { return life.birth_step; }, packet.lives));
     if constexpr (kIsDense) packing.store(columns_ + kBlockColumn, packet.blocks);
     if constexpr (kEvents) {
       for (int column = kFirstAttribute; column < emitter_.pool.columns; ++column) {

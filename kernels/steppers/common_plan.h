@@ -11,7 +11,7 @@ constexpr bool kIsCommon = requires { Law::kIsCommon; };
 /// A slot for one force of a common kind.
 template <class Law>
 struct CommonKick {
-  SPINDRIFT_PORTABLE static void kick(Particle& /*particle*/, float /*seconds*/) {}
+  SPINDRIFT_PORTABLE static void kick(auto& /*particle*/, auto /*seconds*/) {}
 };
 
 template <class Law>
@@ -20,16 +20,14 @@ struct CommonKick<Law> {
   Law law;
   int acts;
 
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
+  SPINDRIFT_PORTABLE void kick(auto& particle, auto seconds) const {
     if (acts != 0) law.kick(particle, seconds);
   }
 };
 
 template <class... Laws>
 struct CommonKicks : CommonKick<Laws>... {
-  SPINDRIFT_PORTABLE void kick(Particle& particle, float seconds) const {
-    (CommonKick<Laws>::kick(particle, seconds), ...);
-  }
+  SPINDRIFT_PORTABLE void kick(auto& particle, auto seconds) const { (CommonKick<Laws>::kick(particle, seconds), ...); }
 };
 
 /// The environment of an emitter that has only common forces, all in one piece. Only its noise changes from step to

@@ -1,25 +1,22 @@
 // An emitter as the kernels read it: flat, plain data in the device's memory.
 #pragma once
 
+#include "kernels/collisions/collider_list.h"
 #include "kernels/emission/birth_parameters.h"
 #include "kernels/emission/schedule.h"
 #include "kernels/forces/flow.h"
+#include "kernels/forces/force_list.h"
 #include "kernels/looks/style.h"
-#include "kernels/maths/step_list.h"
 #include "kernels/storage/events.h"
 #include "kernels/storage/pool.h"
 
 namespace spindrift::kernels {
 
-struct Force;
-struct Collider;
-
 /// What acts on an emitter's particles.
 struct Environment {
   StepList<StepFlow> flow;  // one entry
-  StepList<Force> kicks;    // the forces that are not in the flow, in order of kind
-  const int* kind_ends;     // in those, for each kind
-  StepList<Collider> colliders;
+  ForceList kicks;
+  ColliderList colliders;
 };
 
 struct alignas(16) Emitter {

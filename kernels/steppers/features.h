@@ -10,7 +10,7 @@ struct Features {
   bool any_forces = false;
   bool any_colliders = false;  // without this, at most one still plane
   bool events = false;         // and attributes
-  bool meshes = false;         // as colliders, as clouds of points, for their colours, or shed
+  bool meshes = false;         // as colliders, as clouds of points, for their colours, or shed; and a tree of colliders
 
   constexpr bool covers(const Features& needed) const {
     return any_forces >= needed.any_forces && any_colliders >= needed.any_colliders && events >= needed.events &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/collisions/collide.h"
+#include "kernels/collisions/hit_plane.h"
 #include "kernels/forces/apply.h"
 #include "kernels/steppers/common_plan.h"
 #include "kernels/steppers/emitter.h"
@@ -27,7 +28,7 @@ struct Steps {
   }
 
   SPINDRIFT_PORTABLE void time_lanes(Moment moment, auto& packet) const {
-    each([=, whole = emitter.step_seconds](float& time, const Life& life) { time = moment.share_lived(life) * whole; },
+    each([=, whole = emitter.step_seconds](auto& time, const auto& life) { time = moment.share_lived(life) * whole; },
          packet.seconds, packet.lives);
   }
 
@@ -49,9 +50,9 @@ struct Steps {
   /// Left alone, drag would park a velocity among the denormals, which CPUs handle very slowly.
   SPINDRIFT_PORTABLE static void stop_creeping(bool ragged, auto& packet) {
     each(
-        [ragged](Particle& particle, float time) {
-          const bool moved = !ragged | (time > 0);
-          const auto snapped = [moved](float speed) { return ((fabsf(speed) < 1e-15F) & moved) ? 0 : speed; };
+        [ragged](auto& particle, auto time) {
+          const auto moved = (time > 0) | !ragged;
+          const auto snapped = [moved](auto speed) { return choose((fabsf(speed) < 1e-15F) & moved, 0, speed); };
           particle.velocity = {snapped(particle.velocity.x), snapped(particle.velocity.y),
                                snapped(particle.velocity.z)};
         },
@@ -62,9 +63,9 @@ struct Steps {
 /// Calls `action` with a function from a lane's time to its drift in half of that.
 SPINDRIFT_PORTABLE void with_half_step(const StepFlow& step, auto ragged, auto action) {
   if (ragged) {
-    action([flow = step.flow](float time) { return flow.over(0.5F * time); });
+    action([flow = step.flow](auto time) { return flow.over(0.5F * time); });
   } else {
-    action([drift = step.half_step](float) { return drift; });
+    action([drift = step.half_step](auto) { return drift; });
   }
 }
 
@@ -94,14 +95,12 @@ struct CommonSteps {
     const Environment& environment = steps.emitter.environment;
     if (ragged) steps.time_lanes(moment, packet);
     with_half_step(plan.flow, ragged, [&](auto half_step) {
-      const auto begin = [=, kicks = plan.kicks](Particle& particle, Particle& start, float time) {
+      const auto begin = [=, kicks = plan.kicks](auto& particle, auto& start, auto time) {
         start = particle;
         half_step(time).move(particle);
         kicks.kick(particle, time);
       };
-      const auto end = [=](Particle& particle, const Particle& /*start*/, float time) {
-        half_step(time).move(particle);
-      };
+      const auto end = [=](auto& particle, const auto& /*start*/, auto time) { half_step(time).move(particle); };
       if (plan.first_noise == environment.kicks.size) {
         // Fused into one loop, since a CPU is limited by stores and not by arithmetic.
         each([=](auto&... lane) { begin(lane...), end(lane...); }, packet.particles, packet.starts, packet.seconds);
@@ -110,7 +109,7 @@ struct CommonSteps {
       each(begin, packet.particles, packet.starts, packet.seconds);
       for (int index = plan.first_noise; index < environment.kicks.size; ++index) {
         const Noise noise = environment.kicks.in_row(row)[index].law.as<Noise>();
-        each([noise](Particle& particle, float time) { noise.kick(particle, time); }, packet.particles, packet.seconds);
+        each([noise](auto& particle, auto time) { noise.kick(particle, time); }, packet.particles, packet.seconds);
       }
       each(end, packet.particles, packet.starts, packet.seconds);
     });
@@ -133,17 +132,17 @@ struct GeneralSteps {
   SPINDRIFT_PORTABLE void operator()(Packet<Lanes>& packet) const {
     const Environment& environment = steps.emitter.environment;
     const auto flow = [&](auto half_step) {
-      each([=](Particle& particle, float time) { half_step(time).move(particle); }, packet.particles, packet.seconds);
+      each([=](auto& particle, auto time) { half_step(time).move(particle); }, packet.particles, packet.seconds);
     };
     steps.for_each([&](int row, Moment moment) {
       const StepFlow& step_flow = environment.flow.in_row(row)[0];
-      const StepList<Force> kicks = environment.kicks.in_row(row);
+      const ForceList kicks = environment.kicks.in_row(row);
       if (steps.is_ragged) steps.time_lanes(moment, packet);
-      each([](Particle& start, const Particle& particle) { start = particle; }, packet.starts, packet.particles);
+      each([](auto& start, const auto& particle) { start = particle; }, packet.starts, packet.particles);
       with_half_step(step_flow, steps.is_ragged, flow);
-      if (kicks.size > 0) Lanes::call(ApplyForces{kicks, environment.kind_ends}, packet);
+      if (kicks.size > 0) Lanes::call(ApplyForces{kicks}, packet);
       with_half_step(step_flow, steps.is_ragged, flow);
-      for (int limit = environment.kind_ends[Force::Laws::kKinds - 2]; limit < kicks.size; ++limit)
+      for (int limit = kicks.kind_ends[Force::Laws::kKinds - 2]; limit < kicks.size; ++limit)
         ApplyForces::kick<SpeedLimit>(kicks[limit], packet);
       finish(row, moment, packet);
     });
@@ -152,7 +151,7 @@ struct GeneralSteps {
   /// Other steppers end their own flights with this.
   template <class Lanes>
   SPINDRIFT_PORTABLE void finish(int row, Moment moment, Packet<Lanes>& packet) const {
-    const StepList<Collider> colliders = steps.emitter.environment.colliders.in_row(row);
+    const ColliderList colliders = steps.emitter.environment.colliders.in_row(row);
     steps.finish<Events>(moment, steps.is_ragged, packet, [&](const CollisionStep& step) {
       if (colliders.size > 0) Lanes::call(Collide<Events, Meshes>{colliders, step}, packet);
     });

@@ -2,38 +2,46 @@
 // pass hand one packet on from each to the next.
 #pragma once
 
+#include "kernels/geometry/box.h"
 #include "kernels/maths/random.h"
 #include "kernels/storage/particle.h"
 
 namespace spindrift::kernels {
 
 /// A lane's part in a round of births.
-struct Birth {
-  int due;
-  uint32_t index;     // in its block of ids
-  uint32_t time_low;  // in halves, which vectorise beside the other words
-  int32_t time_high;
+template <class Real>
+struct BirthOf {
+  Int<Real> due;
+  Uint<Real> index;     // in its block of ids
+  Uint<Real> time_low;  // in halves, since a packet holds words
+  Uint<Real> time_high;
 
-  SPINDRIFT_PORTABLE Tick time() const { return Tick{time_high} << 32 | time_low; }
+  SPINDRIFT_PORTABLE Like<Real, Tick> time() const {
+    return convert<Tick>(convert<uint64_t>(time_high) << 32 | convert<uint64_t>(time_low));
+  }
   SPINDRIFT_PORTABLE void set_time(Tick tick) {
     time_low = static_cast<uint32_t>(tick);
-    time_high = static_cast<int32_t>(tick >> 32);
+    time_high = static_cast<uint32_t>(tick >> 32);
   }
 };
+using Birth = BirthOf<float>;
 
 /// How far a particle is with its events.
-struct EventCounts {
-  uint32_t collisions;  // in its life, up to the most that give births
-  int reported;         // collisions in this step
-  int trail_ticks;      // of this step, for which its trails are laid
-  int may_lay_trail;    // in this step; conservative
+template <class Real>
+struct EventCountsOf {
+  Uint<Real> collisions;    // in its life, up to the most that give births
+  Int<Real> reported;       // collisions in this step
+  Int<Real> trail_ticks;    // of this step, for which its trails are laid
+  Int<Real> may_lay_trail;  // in this step; conservative
 };
+using EventCounts = EventCountsOf<float>;
 
 /// Each member is uninitialised until the stage that sets it has run.
 template <class Lanes>
 struct Packet {
   template <class T>
   using Of = typename Lanes::template Of<T>;
+  using Real = typename Lanes::Real;
 
   Of<Particle> particles;
   Of<Life> lives;
@@ -43,8 +51,13 @@ struct Packet {
   Of<Particle> starts;  // of the step; before that, the parent of a lane that is born
   Of<Birth> births;
   Of<EventCounts> events;
-  Of<int> alive;  // at the end of the pass
+  Of<bool> alive;  // at the end of the pass
 };
+
+/// The box round the particles of the lanes that share this thread. Empty lanes may enlarge it.
+SPINDRIFT_PORTABLE Box bounds_of(const auto&... particles) {
+  return Box::round(map([](const auto& particle) { return particle.position; }, particles)...);
+}
 
 /// Whether a stage is compiled with a feature. On a CPU one copy serves every kernel, so it has them all.
 template <class Lanes>

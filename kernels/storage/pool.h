@@ -24,7 +24,7 @@ struct alignas(8) ChunkHeader {
   uint16_t rewritten;    // slots whose id and birth the last pass rewrote; for `bench`
   bool has_wide_births;  // they span more than Life::kDelays steps
 
-  SPINDRIFT_PORTABLE uint32_t birth_step_in(uint32_t tag) const { return first_step + (tag >> Life::kDelayShift); }
+  SPINDRIFT_PORTABLE auto birth_step_in(Number auto tag) const { return first_step + (tag >> Life::kDelayShift); }
 };
 
 /// One chunk, for work on single slots.

@@ -22,6 +22,7 @@ void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+#include "kernels/device/cpu/thread_pool.h"
 
 namespace spindrift::tests {
 namespace {
@@ -29,7 +30,7 @@ namespace {
 /// The CPU, counting the calls that may wait on a GPU. An upload is one, since its source is not pinned.
 class WatchedDevice final : public kernels::Device {
  public:
-  WatchedDevice() { cpu_ = {1, kernels::widest_vector_bits()}; }
+  WatchedDevice() { cpu_ = {1, kernels::widest_vector_bits(), &pool_}; }
 
   std::string description() const override { return real_->description(); }
   size_t free_bytes() const override { return real_->free_bytes(); }
@@ -51,6 +52,7 @@ class WatchedDevice final : public kernels::Device {
  private:
   kernels::Buffer<void> allocate_bytes(size_t bytes) override { return real_->allocate<std::byte>(bytes); }
 
+  kernels::cpu::ThreadPool pool_{1};
   std::unique_ptr<Device> real_ = kernels::open_cpu(1);
 };
 

@@ -24,8 +24,8 @@ TEST(Arithmetic, DecayIsWithinTwoUlpUntilItEndsAtZero) {
     const float x = static_cast<float>(step) / 1000;
     ASSERT_NEAR(decay(x) / std::exp(-double{x}), 1, 2 * kUlp) << x;
   }
-  EXPECT_EQ(decay(0), 1);
-  EXPECT_EQ(decay(81), 0);
+  EXPECT_EQ(decay(0.0F), 1);
+  EXPECT_EQ(decay(81.0F), 0);
   EXPECT_EQ(decay(kInfinity), 0);
 }
 
@@ -38,7 +38,7 @@ TEST(Arithmetic, OnCircleFollowsCosineAndSine) {
 }
 
 TEST(Arithmetic, OnCircleIsExactAtQuarterTurns) {
-  EXPECT_EQ(on_circle(0), vec2(1, 0));
+  EXPECT_EQ(on_circle(0.0F), vec2(1, 0));
   EXPECT_EQ(on_circle(0.25F), vec2(0, 1));
   EXPECT_EQ(on_circle(0.5F), vec2(-1, 0));
   EXPECT_EQ(on_circle(-0.25F), vec2(0, -1));
@@ -54,7 +54,7 @@ TEST(Arithmetic, NothingAndNanStayInRange) {
 TEST(Arithmetic, FlowMatchesItsClosedFormAtEveryDrag) {
   for (double wide = 1e-4; wide < 1e4; wide *= 1.01) {
     const double drag = static_cast<float>(wide);
-    const FlowStep drift = Flow{{1, 0, 0}, static_cast<float>(drag)}.over(1);
+    const FlowStep drift = Flow{{1, 0, 0}, static_cast<float>(drag)}.over(1.0F);
     const double reach = -std::expm1(-drag) / drag;
     ASSERT_NEAR(drift.velocity_kept, std::exp(-drag), 2 * kUlp) << drag;
     ASSERT_NEAR(drift.reach / reach, 1, 4 * kUlp) << drag;
@@ -64,8 +64,8 @@ TEST(Arithmetic, FlowMatchesItsClosedFormAtEveryDrag) {
 
 TEST(Arithmetic, RotationTurnsAboutXThenYThenZ) {
   const Rotation rotation = Rotation::from_degrees({90, 90, 180});
-  EXPECT_EQ(rotation.turn({1, 2, 3}), vec3(-2, 3, -1));
-  EXPECT_EQ(rotation.turn_back({-2, 3, -1}), vec3(1, 2, 3));
+  EXPECT_EQ(rotation.turn(vec3(1, 2, 3)), vec3(-2, 3, -1));
+  EXPECT_EQ(rotation.turn_back(vec3(-2, 3, -1)), vec3(1, 2, 3));
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ vec4 second_texel(vec4 places) { return texture(atlas, places.zw); }
 
 #include "sheet.glsl"
 
-vec4 sample_frames(Detail detail, vec4 cells, float blend, vec2 uv) {
-  return cross_fade(detail, cells, blend, follow_motion(detail, cells, blend, uv.xyxy));
+// `uv` runs from the top left.
+vec4 sample_frames(Detail detail, float blend, vec2 uv) {
+  vec4 points = follow_motion(detail, blend, vec2(uv.x - 0.5, 0.5 - uv.y).xyxy);
+  return mix(sample_level(detail.fine, true, blend, points), sample_level(detail.coarse, true, blend, points), detail.share);
 }

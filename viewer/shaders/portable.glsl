@@ -1,6 +1,9 @@
 // GLSL definitions of the C++ names that the shared .glsl files under kernels/ use.
 
 #define SPINDRIFT_PORTABLE
+#define EACH_LANE(Type) Type
+#define choose(first, a, b) ((first) ? (a) : (b))
+#define float_from_small float
 #define BORROWED(Type) Type
 #define FOR_PIXELS
 #define Float4 vec4

@@ -31,7 +31,7 @@ float depth_of(float distance) {
 
 void main() {
   // Always take the blending path: the result is the same, and branching round a texture read costs more than it saves.
-  int traits = TRAITS & (quad.traits | kTwoFrames | kMotion);
+  int traits = TRAITS & (quad.traits | kTwoFrames | kTwoLevels | kMotion | kGlows);
   light = shade(quad, traits, gl_FragCoord.xyxy);
   float surface = distance_at(quad, traits, gl_FragCoord.xyxy).x;
 #ifdef BEHIND_MESHES

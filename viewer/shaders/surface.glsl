@@ -85,7 +85,7 @@ vec4 read_image() {
   vec2 uv = vec2(point.uv.x, 1.0 - point.uv.y);
 #if defined(FLIPBOOK)
   vec2 pixels = 1.0 / max(vec2(length(vec2(dFdx(uv.x), dFdy(uv.x))), length(vec2(dFdx(uv.y), dFdy(uv.y)))), 1e-9);
-  return sample_frames(detail_for(surface.sheet, pixels), point.cells, point.frame_blend, surface.repeats ? fract(uv) : uv);
+  return sample_frames(detail_for(surface.sheet, point.cells, pixels), point.frame_blend, surface.repeats ? fract(uv) : uv);
 #elif defined(IMAGE)
   return texture(image, uv);
 #else

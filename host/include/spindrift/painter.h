@@ -34,7 +34,8 @@ struct SpriteList {
 vec3 filmic_curve(vec3 light);
 
 /// To draw a picture, call `begin`, let any other renderer draw its part, and call `finish`. Drawing waits for the
-/// device a few times, to learn how many sprites are in view. Memory grows with that count, never with their sizes.
+/// device only to count the sprites in view: for a list, or if the scene has room for more of them than the picture has
+/// pixels. Memory grows with their number, never with their sizes.
 class Painter {
  public:
   enum class Sprites : uint8_t { rasterised, listed };
@@ -47,6 +48,9 @@ class Painter {
 
   /// Takes the simulation to `time`.
   void begin(double time, const View& view, glm::ivec2 size);
+  /// Does `begin`, and calls `draw_and_finish`, which must use the simulation only through this painter. That lets a
+  /// step wait for the meshes' distances and draw its own dots, which is faster.
+  void draw(double time, const View& view, glm::ivec2 size, const std::function<void()>& draw_and_finish);
   /// Writes the frame's deformed meshes and mesh particles. The target must fit the layout as `begin` left it.
   void write_meshes(const FrameTarget& target);
   /// The sprites in view, if they are `listed`.

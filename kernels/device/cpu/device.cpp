@@ -26,8 +26,9 @@ int usable_cores() {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(int threads, int vector_bits, std::pmr::memory_resource* allocator) : allocator_(allocator) {
-    cpu_ = {threads, vector_bits};
+  CpuDevice(int threads, int vector_bits, std::pmr::memory_resource* allocator)
+      : allocator_(allocator), pool_(threads) {
+    cpu_ = {threads, vector_bits, &pool_};
   }
 
   std::string description() const override {
@@ -52,10 +53,10 @@ class CpuDevice final : public Device {
   void download(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
   void copy(void* to, const void* from, size_t bytes) override {
     constexpr size_t kPiece = size_t{32} << 20;
-#pragma omp parallel for num_threads(cpu_.threads) if (bytes > kPiece)
-    for (size_t done = 0; done < bytes; done += kPiece) {
+    pool_.for_each(static_cast<int64_t>((bytes + kPiece - 1) / kPiece), [&](int64_t piece) {
+      const size_t done = piece * kPiece;
       std::memcpy(static_cast<char*>(to) + done, static_cast<const char*>(from) + done, std::min(kPiece, bytes - done));
-    }
+    });
   }
   void fill(void* to, uint8_t value, size_t bytes) override { std::fill_n(static_cast<uint8_t*>(to), bytes, value); }
   void wait() override {}
@@ -65,7 +66,7 @@ class CpuDevice final : public Device {
     for (uint32_t& value : std::span(values, count)) total += std::exchange(value, std::min<uint64_t>(total, ~0U));
   }
   int sort(const SortArrays& arrays, int64_t count, int key_bits) override {
-    return cpu::radix_sort(arrays, count, key_bits, cpu_.threads);
+    return cpu::radix_sort(arrays, count, key_bits, pool_);
   }
   size_t sort_scratch_bytes(int64_t /*count*/) override { return cpu::radix_sort_scratch_bytes(cpu_.threads); }
 
@@ -89,6 +90,7 @@ class CpuDevice final : public Device {
   }
 
   std::pmr::memory_resource* allocator_;
+  cpu::ThreadPool pool_;
   std::vector<std::chrono::steady_clock::time_point> marks_;
 };
 

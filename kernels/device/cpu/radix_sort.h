@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "kernels/device/cpu/thread_pool.h"
 #include "kernels/device/device.h"
 
 namespace spindrift::kernels::cpu {
@@ -14,19 +15,18 @@ using Histogram = std::array<uint32_t, 1 << kDigitBits>;
 
 inline size_t radix_sort_scratch_bytes(int threads) { return threads * sizeof(Histogram); }
 
-inline int radix_sort(const SortArrays& arrays, int64_t count, int key_bits, int threads) {
-  const auto parts = static_cast<int>(std::min<int64_t>(threads, 1 + count / 32768));
+inline int radix_sort(const SortArrays& arrays, int64_t count, int key_bits, ThreadPool& pool) {
+  const auto parts = static_cast<int>(std::min<int64_t>(pool.threads(), 1 + count / 32768));
   const std::span histograms(reinterpret_cast<Histogram*>(arrays.scratch.data()), parts);
   int side = 0;
   for (int shift = 0; shift < key_bits; shift += kDigitBits, side = 1 - side) {
     const uint32_t* keys = arrays.keys[side];
     const auto for_each_digit = [&](auto action) {
-#pragma omp parallel for num_threads(threads) if (parts > 1)
-      for (int part = 0; part < parts; ++part) {
+      pool.for_each(parts, [&](int64_t part) {
         for (int64_t item = count * part / parts, end = count * (part + 1) / parts; item < end; ++item) {
           action(item, histograms[part][(keys[item] >> shift) % Histogram().size()]);
         }
-      }
+      });
     };
 
     std::ranges::fill(histograms, Histogram{});

@@ -41,18 +41,17 @@ SPINDRIFT_DEVICE auto map(Action action, Values&&... values) {
   return results;
 }
 
-template <int Count>
-SPINDRIFT_DEVICE bool any(const Varying<int, Count>& flags) {
+template <class Flag, int Count>
+SPINDRIFT_DEVICE bool any(const Varying<Flag, Count>& flags) {
   int found = 0;
   each([&](int flag) { found |= flag; }, flags);
   return found != 0;
 }
 
-template <int Count>
-SPINDRIFT_DEVICE int highest(const Varying<int, Count>& values) {
-  int most = values.lanes[0];
-  each([&](int value) { most = max(most, value); }, values);
-  return most;
+template <class Point, class... Values>
+SPINDRIFT_DEVICE Point fold(auto join, Point total, const Values&... points) {
+  (each([&](const Point& next) { total = next.with(total, join); }, points), ...);
+  return total;
 }
 
 /// A copy of a lane whose index is known only at run time, written back on destruction. Registers cannot be indexed, so
@@ -78,8 +77,8 @@ struct Picked {
 };
 
 /// Each thread loops over its own flagged lanes, so a few lanes scattered across the warp take a single iteration.
-template <int Count, class Action, class... Values>
-SPINDRIFT_DEVICE void one_by_one(const Varying<int, Count>& flags, Action action, Values&... values) {
+template <class Flag, int Count, class Action, class... Values>
+SPINDRIFT_DEVICE void one_by_one(const Varying<Flag, Count>& flags, Action action, Values&... values) {
   int left = 0;
 #pragma unroll
   for (int lane = 0; lane < Count; ++lane) left |= flags.lanes[lane] != 0 ? 1 << lane : 0;
@@ -87,27 +86,10 @@ SPINDRIFT_DEVICE void one_by_one(const Varying<int, Count>& flags, Action action
   for (; left != 0; left &= left - 1) action(*Picked<Values>{values, Count == 2 ? ~left & 1 : __ffs(left) - 1}...);
 }
 
-template <int Count, class Action, class... Values>
-SPINDRIFT_DEVICE void each_flagged(const Varying<int, Count>& flags, Action action, Values&... values) {
-  one_by_one(flags, action, values...);
-}
-
-/// Wraps one lane as a one-lane `Varying`, and writes it back on destruction.
-template <class T>
-struct Single {
-  T& home;
-  Varying<std::remove_const_t<T>, 1> group{{home}};
-
-  SPINDRIFT_DEVICE auto& operator*() { return group; }
-  SPINDRIFT_DEVICE ~Single() {
-    if constexpr (!std::is_const_v<T>) home = group.lanes[0];
-  }
-};
-
 /// Runs one lane at a time, so that a rarely taken path needs registers for only one lane.
-template <int Count, class Action, class... Values>
-SPINDRIFT_DEVICE void where(const Varying<int, Count>& flags, Action action, Values&... values) {
-  one_by_one(flags, [&]<class... T>(T&... lane) { action(*Single<T>{lane}...); }, values...);
+template <class Flag, int Count, class Action, class... Values>
+SPINDRIFT_DEVICE void where(const Varying<Flag, Count>& flags, Action action, Values&... values) {
+  one_by_one(flags, [&](auto&... lane) { action(true, lane...); }, values...);
 }
 
 template <int Count>
@@ -133,12 +115,23 @@ struct Lanes {
   static constexpr bool kRunsInOrder = false;
   static constexpr bool kInlinesStages = true;
 
+  using Real = float;
   template <class T>
   using Of = Varying<T, Count>;
 
   SPINDRIFT_DEVICE static void call(const auto& stage, auto& packet) { stage(packet); }
-  SPINDRIFT_DEVICE static bool vote(const Varying<int, Count>& flags) {
-    return __any_sync(kWholeWarp, any(flags)) != 0;
+  SPINDRIFT_DEVICE static bool vote(const auto& flags) { return __any_sync(kWholeWarp, any(flags)) != 0; }
+  SPINDRIFT_DEVICE static uint32_t ballot(const auto& flags) {
+    static_assert(Count == 1);
+    return __ballot_sync(kWholeWarp, flags.lanes[0]);
+  }
+  SPINDRIFT_DEVICE static uint32_t sum(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(kWholeWarp, value);
+#else
+    for (int stride = kWarp / 2; stride > 0; stride /= 2) value += __shfl_xor_sync(kWholeWarp, value, stride);
+    return value;
+#endif
   }
   SPINDRIFT_DEVICE static void converge() { __syncwarp(); }
 
@@ -167,7 +160,6 @@ struct Lanes {
     for (int lane = 0; lane < Count; ++lane) numbers.lanes[lane] = first + lane * kWarp + thread();
     return numbers;
   }
-  SPINDRIFT_DEVICE static Varying<int, Count> counting(int first) { return slots(first); }
 
   template <class T>
   SPINDRIFT_DEVICE static Varying<T, Count> load(const Column* columns, int first) {
@@ -229,7 +221,7 @@ struct Lanes {
         slots(range.first), values);
   }
 
-  SPINDRIFT_DEVICE static Packing<Count> pack(const Varying<int, Count>& flags, int start) {
+  SPINDRIFT_DEVICE static Packing<Count> pack(const auto& flags, int start) {
     __syncwarp();  // every `load` of the packet comes before the first write over it
     const uint32_t earlier = (1U << thread()) - 1;
     const auto slots = map(

@@ -7,6 +7,8 @@
 
 namespace spindrift::kernels::cuda {
 
+using OwnQueue = Queue;
+
 constexpr int kRegistersInSm = 65536;
 constexpr int kBlock = 256;
 constexpr int kChunkBlock = kWarp * kWarpsInBlock;

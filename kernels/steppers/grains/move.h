@@ -29,11 +29,11 @@ struct MoveGrains {
     const MoveGrains local = *this;  // or each store might change it
     const auto count = static_cast<int>(grid.total());
     for (int first = item * kGrains; first < (item + 1) * kGrains; first += Lanes::kWidth) {
-      const auto places = Lanes::counting(first);
+      const auto places = Lanes::slots(first);
       if (first < count) {
         local.template move<Lanes>(places, count);
       } else {
-        each([&](int place) { local.cell_keys.keys[place] = CellKeys::kNone; }, places);
+        each([&](auto place) { store_run(local.cell_keys.keys, place, CellKeys::kNone); }, places);
       }
     }
   }
@@ -43,27 +43,25 @@ struct MoveGrains {
   SPINDRIFT_PORTABLE void move(const auto& places, int count) const {
     const Emitter& emitter = *grain_slots.emitter;
     const Environment& environment = emitter.environment;
-    const auto slots = map([&](int place) { return sorted.positions[place].word; }, places);
-    auto sure_steps = map([&](int place) { return sorted.velocities[place].word; }, places);
+    const auto slots = map([&](auto place) { return sorted.positions[place].word; }, places);
+    auto sure_steps = map([&](auto place) { return sorted.velocities[place].word; }, places);
     Packet<Lanes> packet;
     read_lives(places, count, slots, sure_steps, packet);
     each(
         [&, now = moment, whole = emitter.step_seconds, flow = environment.flow.in_row(row)[0].flow](
-            int place, const Life& life, float& time, Particle& start, Particle& particle) {
+            auto place, const auto& life, auto& time, auto& start, auto& particle) {
           time = now.share_of_substep_lived(life) * whole;
           start = {sorted.positions[place].vector, sorted.velocities[place].vector};
-          const FlowStep drift = flow.over(time);
+          const auto drift = flow.over(time);
           particle = {start.position,
                       mul_add(start.velocity + kicks[place].vector, drift.velocity_kept, drift.velocity_gained)};
         },
         places, packet.lives, packet.seconds, packet.starts, packet.particles);
-    if (environment.kicks.size > 0)
-      Lanes::call(ApplyForces{environment.kicks.in_row(row), environment.kind_ends}, packet);
-    each(
-        [](Particle& particle, float time) { particle.position = mul_add(particle.velocity, time, particle.position); },
-        packet.particles, packet.seconds);
+    if (environment.kicks.size > 0) Lanes::call(ApplyForces{environment.kicks.in_row(row)}, packet);
+    each([](auto& particle, auto time) { particle.position = mul_add(particle.velocity, time, particle.position); },
+         packet.particles, packet.seconds);
     one_by_one(
-        map([&](int place) { return (kicks[place].word != 0) & (place < count); }, places),
+        map([&](auto place) { return (kicks[place].word != 0) & (place < count); }, places),
         [&](Particle& particle, uint32_t slot) { particle.position += way_out(slot) * nudge; }, packet.particles,
         slots);
     GeneralSteps<true, true>{{emitter, &emitter.events, moment, 1, row, true, true}}.finish(row, moment, packet);
@@ -77,9 +75,9 @@ struct MoveGrains {
     const Emitter& emitter = *grain_slots.emitter;
     const auto step = static_cast<uint32_t>(moment.step);
     const auto in_doubt = map(
-        [=, has_events = emitter.events.any()](int place, uint32_t sure, Life& life) {
-          life = {0, step - 2, place < count ? kInfinity : -kInfinity};
-          return (place < count) & (has_events | (static_cast<int32_t>(step - sure) > 0));
+        [=, has_events = emitter.events.any()](auto place, auto sure, auto& life) {
+          life = {0, step - 2, choose(place < count, kInfinity, -kInfinity)};
+          return (place < count) & (has_events | (convert<int32_t>(step - sure) > 0));
         },
         places, sure_steps, packet.lives);
     one_by_one(
@@ -98,7 +96,7 @@ struct MoveGrains {
         slots, sure_steps, packet.lives, packet.blocks, packet.events);
   }
 
-  SPINDRIFT_PORTABLE vec3 way_out(uint32_t slot) const {
+  SPINDRIFT_SCALAR vec3 way_out(uint32_t slot) const {
     const RandomGenerator random(grain_slots.chunk_of(slot).id_at(slot % kChunkSize) % nudge_period, 0);
     return on_sphere(random.uniform(RandomStream::shape), random.uniform(RandomStream::shape, 1));
   }
@@ -106,12 +104,12 @@ struct MoveGrains {
   SPINDRIFT_PORTABLE void store(const auto& places, int count, const auto& slots, const auto& sure_steps,
                                 const auto& packet) const {
     const auto stays = map(
-        [&](int place, uint32_t slot, const Particle& particle, const Life& life, uint32_t sure) {
+        [&](auto place, auto slot, const auto& particle, const auto& life, auto sure) {
           moved.positions.set(place, {particle.position, slot});
           moved.velocities.set(place, {particle.velocity, sure});
-          const bool lives_on = life.present() & is_finite(particle);
-          cell_keys.keys[place] = grid.entry_of(particle.position) | (lives_on ? 0 : CellKeys::kNone);
-          return int{lives_on};
+          const auto lives_on = life.present() & is_finite(particle);
+          store_run(cell_keys.keys, place, choose(lives_on, grid.entry_of(particle.position), CellKeys::kNone));
+          return lives_on;
         },
         places, slots, packet.particles, packet.lives, sure_steps);
     one_by_one(
@@ -125,7 +123,7 @@ struct MoveGrains {
           slots, packet.events);
     }
     one_by_one(
-        map([=](int place, int flag) { return (place < count) & (flag == 0); }, places, stays),
+        map([=](auto place, auto flag) { return (place < count) & !flag; }, places, stays),
         [&](uint32_t slot, const Life& life) {
           grain_slots.free(slot);
           if (life.present()) atomic_add(grain_slots.state->totals.escaped, 1);

@@ -62,11 +62,13 @@ struct AdmitGrains {
     const auto count = static_cast<int>(clamped<int64_t>(end - start, 0, kChunkSize));
     for (int first = 0; first < count; first += Lanes::kWidth) {
       Packet<Lanes> packet{};
-      each([=](Birth& birth, int index) { birth = {index < count, static_cast<uint32_t>(index), 0, 0}; }, packet.births,
-           Lanes::slots(first));
+      each([=](auto& birth, auto index) { birth = {choose(index < count, 1, 0), convert<uint32_t>(index), 0, 0}; },
+           packet.births, Lanes::slots(first));
       if (is_child) {
         fetch_children(*emitter.source, start, packet);
-        each([&](Birth& birth) { birth.due &= (birth.time() > after) & (birth.time() <= until); }, packet.births);
+        one_by_one(
+            are_due(packet.births), [&](Birth& birth) { birth.due = (birth.time() > after) & (birth.time() <= until); },
+            packet.births);
       } else {
         number_births(start, packet);
         time_births(emitter.schedule, after + 1, until, packet);
@@ -78,9 +80,11 @@ struct AdmitGrains {
  private:
   template <class Lanes>
   SPINDRIFT_PORTABLE void admit(const Emitter& emitter, Packet<Lanes>& packet) const {
-    each([key = emitter.key](RandomGenerator& random, IdBlock block,
-                             const Birth& birth) { random = RandomGenerator(key, block.id_at(birth.index)); },
-         packet.randoms, packet.blocks, packet.births);
+    each(
+        [key = emitter.key](auto& random, const auto& block, const auto& birth) {
+          random = RandomOf<typename Lanes::Real>(key, block.id_at(birth.index));
+        },
+        packet.randoms, packet.blocks, packet.births);
     Lanes::call(GiveBirth<true>{emitter.births, *grain_slots.state, emitter.step_seconds, emitter.source != nullptr},
                 packet);
     int born = 0;
