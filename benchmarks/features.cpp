@@ -46,6 +46,17 @@ constexpr std::array kFeatures = std::to_array<Feature>({
      0},
 });
 
+/// A lattice of small spheres, of about the fountain's size.
+std::string spheres(int count, double shift) {
+  std::string toml;
+  for (int index = 0; index < count; ++index) {
+    const glm::dvec3 cell(glm::ivec3(index % 10, index / 10 % 10, index / 100));
+    toml += fmt::format("[[collider]]\ntype = 'sphere'\nradius = 0.03\nposition = [{}, {}, {}]\n",
+                        shift - 1.5 + 0.5 * cell.x, 0.2 + 0.1 * cell.y, -2 + 0.5 * cell.z);
+  }
+  return toml;
+}
+
 Scene with_feature(Scene scene, const Feature& feature) {
   const Scene extra = parse_scene(feature.toml);
   scene.forces.insert(scene.forces.end(), extra.forces.begin(), extra.forces.end());
@@ -77,9 +88,16 @@ void run_features(const Bench& bench) {
     measure(feature.name, with_feature(fountain, feature), [&](Cost cost) {
       if (feature.gpu_limit == 0) return at_most(cost.for_each / plain.for_each, 1.5, "x for each alive");
       const double ratio = cost.milliseconds / plain.milliseconds;
-      return bench.on_gpu() ? at_most(ratio, feature.gpu_limit, "x") : fmt::format("{:.3g}x", ratio);
+      return at_most(ratio, bench.on_gpu() ? feature.gpu_limit : 2.5, "x");
     });
   }
+  const auto times_plain = [&](Cost cost) { return fmt::format("{:.3g}x", cost.milliseconds / plain.milliseconds); };
+  measure("1,000 spheres in the spray", with_feature(fountain, {"", spheres(1000, 0).c_str(), 0}), times_plain);
+  measure("1,000 spheres far away", with_feature(fountain, {"", spheres(1000, 100).c_str(), 0}), times_plain);
+  measure("noise with a far falloff",
+          with_feature(fountain,
+                       {"", R"(force = [{ type = "noise", falloff = { position = [99, 0, 0], radius = 2 } }])", 0}),
+          times_plain);
 }
 
 }  // namespace spindrift::benchmarks

@@ -36,6 +36,7 @@ void run_small_scenes(const Bench& bench);
 void run_reload(const Bench& bench);
 void run_baking(const Bench& bench);
 void run_pictures(const Bench& bench);
+void run_starts(const Bench& bench);
 void run_renders(const Bench& bench);
 
 }  // namespace spindrift::benchmarks

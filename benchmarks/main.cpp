@@ -15,8 +15,11 @@ int run(int argc, char** argv) {
                                                        {"deformers", &run_deformers}, {"contacts", &run_contacts},
                                                        {"exports", &run_exports},     {"small", &run_small_scenes}};
 #if SPINDRIFT_HAS_VIEWER
-  suites.insert(
-      {{"reload", &run_reload}, {"baking", &run_baking}, {"pictures", &run_pictures}, {"renders", &run_renders}});
+  suites.insert({{"reload", &run_reload},
+                 {"baking", &run_baking},
+                 {"pictures", &run_pictures},
+                 {"renders", &run_renders},
+                 {"starts", &run_starts}});
 #endif
   const std::map<std::string, DeviceKind> devices{
       {"auto", DeviceKind::automatic}, {"cpu", DeviceKind::cpu}, {"cuda", DeviceKind::cuda}};

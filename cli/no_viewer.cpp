@@ -22,4 +22,6 @@ std::unique_ptr<viewer::GlBackend> viewer::open_gl_backend(Simulation& /*simulat
   return nullptr;
 }
 
+std::shared_ptr<void> viewer::open_gl_context(std::string_view needed_for, int /*cuda_device*/) { refuse(needed_for); }
+
 }  // namespace spindrift

@@ -105,7 +105,11 @@ void check_output(const Arguments& arguments) {
 void render(const Arguments& arguments) {
   arguments.picture_size();
   check_output(arguments);
-  Simulation simulation = start(arguments.load(), arguments.options());
+  const Scene scene = arguments.load();
+  const Options options = arguments.options();
+  auto starting = std::async(std::launch::async, &start, scene, options);
+  const auto context = viewer::open_context_for(scene, render_options(arguments).sprites, options.cuda_device);
+  Simulation simulation = starting.get();
   if (!arguments.load_state.empty()) simulation.load_state(arguments.load_state);
   viewer::Renderer renderer(simulation, render_options(arguments));
   const std::vector<std::string> files =

@@ -8,6 +8,12 @@ endif()
 set(SPINDRIFT_FLAGS_256 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 set(SPINDRIFT_FLAGS_512 ${SPINDRIFT_FLAGS_256} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # g++ would copy a struct in 16-byte pieces, and a whole vector that is then read back waits for them all.
+  list(APPEND SPINDRIFT_FLAGS_256 -mmove-max=256 -mstore-max=256)
+  list(APPEND SPINDRIFT_FLAGS_512 -mmove-max=512 -mstore-max=512)
+endif()
+
 function(spindrift_add_for_each_width target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" "SOURCES;LIBRARIES;OPTIONS")
   foreach(bits IN LISTS SPINDRIFT_VECTOR_WIDTHS)

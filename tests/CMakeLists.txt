@@ -23,6 +23,11 @@ if(SPINDRIFT_VIEWER)
 endif()
 gtest_discover_tests(spindrift_tests DISCOVERY_MODE PRE_TEST)
 
+# scripts/vector-check also runs this with NEON.
+add_executable(lanes_check neon/lanes_check.cpp)
+target_link_libraries(lanes_check PRIVATE spindrift_settings spindrift_exact)
+add_test(NAME Lanes.GiveTheBitsOfPlainFloats COMMAND lanes_check)
+
 foreach(way IN ITEMS RunsFromAMovedPrefix LinksWithFindPackage LinksWithFetchContent RunsFromTheDebAndTheTarball)
   add_test(NAME Install.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${way} ${PROJECT_BINARY_DIR})
 endforeach()

@@ -89,12 +89,29 @@ std::string mesh(int index) {
 int pick(int end) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, end)); }
 double number(double low, double high) { return low + (high - low) * pick(101) / 100; }
 
+std::string random_obstacles(int count, double reach, double height) {
+  std::string toml;
+  while (count-- > 0) {
+    const auto place = [&] {
+      return fmt::format("[{}, {}, {}]", number(-reach, reach), height + number(-reach, reach), number(-reach, reach));
+    };
+    toml += fmt::format(
+        "[[collider]]\ntype = {}\nposition = {}\nrotation = {}\nbounce = {}\nfriction = {}\n",
+        one_of({"'sphere'", "'box'", "'box'\nsize = [3, 0.1, 0.3]", "'capsule'", "'mesh'\nprimitive = 'cube'"}),
+        one_of(
+            {place(), fmt::format("{{ keys = [[0, {}], [{}, {}]], loop = true }}", place(), number(0.1, 3), place())}),
+        moving(pick(2) == 1 ? 900 : 90), number(0, 1), number(0, 1));
+  }
+  return toml;
+}
+
 std::string random_scene() {
   std::string toml = "simulation.steps_per_second = " + one_of({"24", "7.5", "60"}) + "\n";
   toml += "[camera]\nposition = " + one_of({"[1, 3, 4]", "[0.3, 0.5, 1]"}) + "\n" + maybe("ortho_height = 5");
   for (int index = 0, count = 1 + pick(4); index < count; ++index) toml += emitter(index);
   for (int left = pick(4); left > 0; --left) toml += force();
   for (int left = pick(3); left > 0; --left) toml += collider();
+  if (pick(8) == 7) toml += random_obstacles(14, 2);
   for (int index = 0, count = pick(4); index < count; ++index) toml += mesh(index);
   RC_LOG() << toml;
   return toml;

@@ -16,4 +16,7 @@ std::string random_scene();
 /// Fails the test, with the simplest case that it can find, unless the property holds in that many cases.
 void check_property(int cases, const std::function<void()>& property);
 
+/// Solid colliders, some moving and turning, within `reach` of a point at that height.
+std::string random_obstacles(int count, double reach, double height = 0);
+
 }  // namespace spindrift::tests

@@ -46,4 +46,8 @@ std::unique_ptr<GlBackend> open_gl_backend(Simulation& simulation, std::string_v
   return std::make_unique<ContextBackend>(simulation, try_interop);
 }
 
+std::shared_ptr<void> open_gl_context(std::string_view /*needed_for*/, int cuda_device) {
+  return std::make_shared<Headless>(cuda_device);
+}
+
 }  // namespace spindrift::viewer

@@ -26,4 +26,7 @@ class GlBackend {
 /// Uses the current context. With none, it opens one if `needed_for` names something to draw, and else returns null.
 std::unique_ptr<GlBackend> open_gl_backend(Simulation& simulation, std::string_view needed_for, bool try_interop);
 
+/// A context with no window, which is this thread's for as long as the result lives.
+std::shared_ptr<void> open_gl_context(std::string_view needed_for, int cuda_device);
+
 }  // namespace spindrift::viewer

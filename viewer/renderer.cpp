@@ -30,6 +30,11 @@ SpritePath faster_path(const Simulation& simulation, const std::optional<std::st
 
 }  // namespace
 
+std::shared_ptr<void> open_context_for(const Scene& scene, SpritePath sprites, int cuda_device) {
+  const std::string_view need = need_for_gl(scene, sprites);
+  return need.empty() ? nullptr : open_gl_context(need, cuda_device);
+}
+
 Renderer::Renderer(Simulation& simulation, const RenderOptions& options)
     : simulation_(simulation),
       gl_(open_gl_backend(simulation, need_for_gl(simulation.scene(), options.sprites), options.try_interop)),

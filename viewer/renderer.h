@@ -15,6 +15,9 @@ struct RenderOptions {
   FileCache cache{};
 };
 
+/// Opens the OpenGL context that a Renderer of this scene would, if any, so that it can load while the scene starts.
+std::shared_ptr<void> open_context_for(const Scene& scene, SpritePath sprites, int cuda_device);
+
 /// Draws a simulation. A window and a file get the same picture from it. It uses the current OpenGL context, and
 /// with none it opens its own, if there is anything for OpenGL to draw.
 class Renderer {

@@ -2,13 +2,20 @@
 
 #include <bit>
 
+#include "spindrift/sheet.h"
+
 namespace spindrift::viewer {
 
 GlObject upload_image(const Image& image) {
   const auto levels = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(image.width, image.height))));
   GlObject texture = make_texture(GL_TEXTURE_2D, GL_RGBA16F, {image.width, image.height}, levels);
-  glTextureSubImage2D(texture, 0, 0, 0, image.width, image.height, GL_RGBA, GL_FLOAT, image.pixels.data());
-  glGenerateTextureMipmap(texture);
+  // A software driver would compile shaders for glGenerateTextureMipmap, which takes far longer than this.
+  Image smaller;
+  for (int level = 0; level < levels; ++level) {
+    const Image& own = level == 0 ? image : smaller;
+    glTextureSubImage2D(texture, level, 0, 0, own.width, own.height, GL_RGBA, GL_FLOAT, own.pixels.data());
+    smaller = shrunk(own, {std::max(own.width / 2, 1), std::max(own.height / 2, 1)});
+  }
   return texture;
 }
 

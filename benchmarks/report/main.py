@@ -17,7 +17,7 @@ def main() -> None:
     action = parser.add_mutually_exclusive_group()
     action.add_argument(
         "--keep",
-        choices=["h100", "epyc"],
+        choices=["h100", "epyc", "epyc-avx2"],
         help="first add a benchmark's output, from standard input",
     )
     action.add_argument(
@@ -34,7 +34,7 @@ def main() -> None:
         results.keep(options.keep, fresh)
 
     gpu, cpu = results.load("h100"), results.load("epyc")
-    tables = all_tables(gpu, cpu)
+    tables = all_tables(gpu, cpu, results.load("epyc-avx2"))
     before = PAGE.read_text(encoding="utf-8")
     after = TABLE.sub(lambda found: found[1] + markdown(tables[found[2]]), before)
     if options.check:

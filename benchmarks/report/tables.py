@@ -53,17 +53,29 @@ def fountain(
     ]
 
 
-def features(gpu: Results, cpu: Results) -> Table:
+def features(gpu: Results, cpu: Results, avx2: Results) -> Table:
     heading = "The fountain's frame, with"
-    return [["Added", "GPU", "CPU"]] + [
-        [row, cell(gpu, heading, row, "ratio"), cell(cpu, heading, row, "ratio")]
+    return [["Added", "GPU", "AVX-512", "AVX2"]] + [
+        [row, *(cell(results, heading, row, "ratio") for results in (gpu, cpu, avx2))]
         for row in rows_of(cpu, heading)[1:]
     ]
 
 
-def deformers(gpu: Results, cpu: Results) -> Table:
+def both_widths(wide: Table, narrow: Table, shared: int = 0) -> Table:
+    """Joins two tables of the same rows. The last `shared` columns are alike in both."""
+    end = len(wide[0]) - shared
+    names = [
+        f"{name}, {width}" for width in ("AVX-512", "AVX2") for name in wide[0][1:end]
+    ]
+    return [[wide[0][0], *names, *wide[0][end:]]] + [
+        first[:end] + second[1:]
+        for first, second in zip(wide[1:], narrow[1:], strict=True)
+    ]
+
+
+def deformers(gpu: Results, cpu: Results, avx2: Results) -> Table:
     positions, normals = "Deformed vertices at 10M", "Triangles, with new normals"
-    effects = rows_of(cpu, normals)
+    effects, plain = rows_of(cpu, normals), "2× a plain loop"
     return [["Work", *effects, "Target"]] + [
         [
             label,
@@ -79,14 +91,10 @@ def deformers(gpu: Results, cpu: Results) -> Table:
                 "80% of a copy",
             ),
             ("GPU, 1M triangles with new normals", gpu, normals, "", "0.1"),
-            (
-                "CPU, positions of 10M vertices",
-                cpu,
-                positions,
-                "ratio",
-                "2× a plain loop",
-            ),
-            ("CPU, 1M triangles with new normals", cpu, normals, "", ""),
+            ("AVX-512, positions of 10M vertices", cpu, positions, "ratio", plain),
+            ("AVX2, the same", avx2, positions, "ratio", plain),
+            ("AVX-512, 1M triangles with new normals", cpu, normals, "", ""),
+            ("AVX2, the same", avx2, normals, "", ""),
         ]
     ]
 
@@ -106,39 +114,64 @@ def warp(results: Results) -> Table:
 
 def pictures(results: Results) -> Table:
     inside, whole = "A step and its picture", "`render` of a million, whole"
-    table = [
+    return [["A million sprites", "Step and picture", "`render`", "llvmpipe"]] + [
         [
-            "A million sprites",
-            "Step and picture",
-            "`torch.compile`",
-            "Whole `render`",
-            "With `--sprites gl`",
+            row,
+            cell(results, inside, row),
+            cell(results, whole, row),
+            cell(results, whole, row, "gl", "ratio"),
         ]
+        for row in rows_of(results, whole)
     ]
-    for row in rows_of(results, whole):
-        peer = ""
-        if row.startswith("additive"):
-            ours = results[Key(inside, row)].value
-            torch = results[Key(inside, row.replace("additive", "torch.compile"))].value
-            peer = f"{number(torch)} ({number(torch / ours)}×)"
-        table.append(
-            [
-                row,
-                cell(results, inside, row),
-                peer,
-                cell(results, whole, row),
-                cell(results, whole, row, "gl", "ratio"),
-            ]
-        )
+
+
+def torch(results: Results) -> Table:
+    heading = "A step and its picture"
+    table = [["A million dots", "Spindrift", "`torch.compile`"]]
+    for row in ("1 px", "1 px, clustered"):
+        ours = results[Key(heading, f"additive, {row}")].value
+        peer = results[Key(heading, f"torch.compile, {row}")].value
+        table.append([row, number(ours), f"{number(peer)} ({number(peer / ours)}×)"])
     return table
 
 
-def all_tables(gpu: Results, cpu: Results) -> dict[str, Table]:
+def starts(cpu: Results, avx2: Results) -> Table:
+    heading = "The first picture"
+    return [["Scene", "Births in its prewarm", "AVX-512", "AVX2"]] + [
+        [
+            row,
+            cell(cpu, heading, row, "count"),
+            *(cell(results, heading, row) for results in (cpu, avx2)),
+        ]
+        for row in rows_of(cpu, heading)
+    ]
+
+
+def all_tables(gpu: Results, cpu: Results, avx2: Results) -> dict[str, Table]:
     frame, advancing, beside = (
         "Spindrift, frame",
         "Spindrift, advancing 2 s",
         ["ms", "ratio"],
     )
+
+    def on_cpu(results: Results) -> Table:
+        return fountain(
+            results,
+            "CPU",
+            ["1M", "16M"],
+            [
+                ("Frame", frame, [], ""),
+                ("Plain C++", "plain C++, frame", beside, "2×"),
+                (
+                    "The frame's share of a copy's bandwidth",
+                    frame,
+                    ["percent of copy"],
+                    "",
+                ),
+                ("Advancing, G steps/s", advancing, ["G steps/s", "ratio"], "6× plain"),
+            ],
+        )
+
     return {
         "memory": [["Device", "A copy moves, GB/s"]]
         + [
@@ -167,29 +200,16 @@ def all_tables(gpu: Results, cpu: Results) -> dict[str, Table]:
                 ("Advancing, G steps/s", advancing, ["G steps/s"], "200"),
             ],
         ),
-        "fountain-cpu": fountain(
-            cpu,
-            "CPU",
-            ["1M", "16M"],
-            [
-                ("Frame", frame, [], ""),
-                ("Plain C++", "plain C++, frame", beside, "2×"),
-                (
-                    "The frame's share of a copy's bandwidth",
-                    frame,
-                    ["percent of copy"],
-                    "",
-                ),
-                ("Advancing, G steps/s", advancing, ["G steps/s", "ratio"], "6× plain"),
-            ],
-        ),
+        "fountain-cpu": both_widths(on_cpu(cpu), on_cpu(avx2), shared=1),
         "warp": warp(cpu),
         "small": listing(
             cpu, "A small scene's frame", "CPU", {"Alive": ["count"], "Frame": ["ms"]}
         ),
-        "features": features(gpu, cpu),
-        "deformers": deformers(gpu, cpu),
-        "pictures": pictures(cpu),
+        "features": features(gpu, cpu, avx2),
+        "deformers": deformers(gpu, cpu, avx2),
+        "pictures": both_widths(pictures(cpu), pictures(avx2)),
+        "torch": torch(cpu),
+        "starts": starts(cpu, avx2),
         "exports": listing(
             cpu,
             "Exports",

@@ -1,4 +1,5 @@
-// A step and its picture at 1080p: on the device, and on the CPU also as a whole process beside OpenGL.
+// A step and its picture at 1080p: on the device, and on the CPU also as a whole process beside OpenGL. And the time
+// to the first picture of each built-in scene.
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -62,7 +63,10 @@ std::string scene_text(const Cloud& cloud, double millions) {
 }
 
 /// The least of a few runs of the program, in milliseconds.
-double time_process(std::vector<std::string> words, int runs) {
+double time_process(const Bench& bench, std::vector<std::string> words, int runs) {
+  words.insert(words.end(), {"--device", bench.on_gpu() ? "cuda" : "cpu"});
+  if (bench.options.vector_bits > 0)
+    words.insert(words.end(), {"--vector-bits", std::to_string(bench.options.vector_bits)});
   words.insert(words.begin(), fs::canonical("/proc/self/exe").replace_filename("spindrift"));
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -79,12 +83,12 @@ double time_process(std::vector<std::string> words, int runs) {
   return least;
 }
 
-void compare_processes(const Cloud& cloud) {
+void compare_processes(const Bench& bench, const Cloud& cloud) {
   const fs::path scene = fs::temp_directory_path() / fmt::format("spindrift-{}.toml", getpid());
   const fs::path picture = fs::path(scene).replace_extension("png");
   std::ofstream(scene) << scene_text(cloud, 1);
   const auto time_with = [&](const char* sprites, int runs) {
-    return time_process({"render", scene, "--time", "1", "--device", "cpu", "--sprites", sprites, "-o", picture}, runs);
+    return time_process(bench, {"render", scene, "--time", "1", "--sprites", sprites, "-o", picture}, runs);
   };
   const double by_compute = time_with("compute", 3);
   const double by_gl = time_with("gl", cloud.pixels > 8 ? 1 : 2);
@@ -121,8 +125,23 @@ void run_renders(const Bench& bench) {
   if (bench.on_gpu()) return;
   fmt::print("\n{:<34}{:>12}{:>11}\n", "`render` of a million, whole", "gl, ms", "compute");
   for (const Cloud& cloud : kClouds) {
-    if (cloud.millions <= 16) compare_processes(cloud);
+    if (cloud.millions <= 16) compare_processes(bench, cloud);
   }
+}
+
+void run_starts(const Bench& bench) {
+  print_heading("The first picture");
+  const fs::path picture = fs::temp_directory_path() / fmt::format("spindrift-{}.png", getpid());
+  for (const std::string& name : built_in_scenes()) {
+    const Scene scene = load_scene(name);
+    double births = 0;
+    for (const Emitter& emitter : scene.emitters) births += emitter.prewarm * emitter.rate.value;
+    const double milliseconds =
+        time_process(bench, {"render", name, "--time", "0", "--size", "1280x720", "-o", picture}, 3);
+    print_row(name, std::llround(births), milliseconds, 0,
+              at_most(milliseconds / 1000, births >= 2e6 && !bench.on_gpu() ? 3 : 1, " s"));
+  }
+  fs::remove(picture);
 }
 
 }  // namespace spindrift::benchmarks

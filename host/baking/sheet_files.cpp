@@ -42,7 +42,7 @@ Image colors_of(const BakedSheet& sheet, AlphaMode alpha, bool is_for_screen) {
     Pixels light{cell_of(sheet), sheet.frames[frame].pixels};
     if (is_for_screen) {
       for (glm::vec4& pixel : light.values) {
-        pixel = {sheet.tonemap == Tonemap::filmic ? vec3(kernels::filmic(vec3(pixel))) : vec3(pixel), pixel.a};
+        pixel = {sheet.tonemap == Tonemap::filmic ? vec3(kernels::filmic<float>(vec3(pixel))) : vec3(pixel), pixel.a};
         pixel = glm::min(pixel, 1.0F);
       }
     }

@@ -81,6 +81,8 @@ void require_pixel_for_each_cell(const Image& image, int columns, int rows) {
       fmt::format("{} by {} pixels are too few for a flipbook of {} by {}", image.width, image.height, columns, rows));
 }
 
+Image shrunk(const Image& image, glm::ivec2 size) { return with_cells_of(image, {1, 1}, size); }
+
 Sheet cut_sheet(const Image& image, int columns, int rows) {
   require_pixel_for_each_cell(image, columns, rows);
   const glm::ivec2 grid(columns, rows);

@@ -14,7 +14,7 @@ using kernels::Float4;
 
 static_assert(sizeof(kernels::Sprite) == SpriteList::kSpriteBytes);
 
-vec3 filmic_curve(vec3 light) { return kernels::filmic(light); }
+vec3 filmic_curve(vec3 light) { return kernels::filmic<float>(light); }
 
 struct Painter::Work {
   Work(SimulationParts& simulation, Sprites sprites, const FileCache& cache)

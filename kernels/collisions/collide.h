@@ -53,12 +53,14 @@ struct Collide {
   }
 
   SPINDRIFT_PORTABLE void find_near(auto& near, const auto& packet) const {
-    const Box chords = colliders.tests_bounds ? bounds_of(packet.starts, packet.particles).with_rounding() : Box{};
+    const Box chords =
+        colliders.tests_bounds ? bounds_of(packet.seconds, packet.starts, packet.particles).with_rounding() : Box{};
     for (int index = 0; index < colliders.size; ++index) {
       const Collider& collider = colliders[index];
       if (colliders.tests_bounds && !collider.may_meet(chords)) continue;
       against(collider, [&](const auto shape, auto carried) {
-        each(
+        each_of_first(
+            packet.used,
             [=]<class Real>(auto& flag, const auto& particle, const auto& life, Real time, const auto& start) {
               const Chord<Real> chord = carried(Chord<Real>{start.position, particle.position}, time, life);
               flag |= shape.is_near(chord.from, chord.to) & (time > 0);

@@ -34,8 +34,8 @@ struct MeshShell {
     const float size = greater(greater(collider.extent.x, collider.extent.y), collider.extent.z);
     const float least = (size + length(to - from) / 8) * kLeastThickness;
     TriangleTree::Hit hit =
-        tree.sweep<false>(pose.rotation.turn_back(from - pose.position), pose.rotation.turn_back(to - pose.position),
-                          radius + least + play, size * (kLeastThickness / 16));
+        tree.sweep(pose.rotation.turn_back(from - pose.position), pose.rotation.turn_back(to - pose.position),
+                   radius + least + play, size * (kLeastThickness / 16));
     hit.touch.normal = pose.rotation.turn(hit.touch.normal);
     return hit;
   }

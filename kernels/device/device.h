@@ -108,7 +108,9 @@ class Device {
   }
 
   /// Calls `kernel(item)` for each item, which on a GPU is one thread. If the kernel has `prepare(item)`, the call is
-  /// `kernel(item, prepare(item))`, and `prepare` may run before the previous kernel has finished.
+  /// `kernel(item, prepare(item))`, and `prepare` may run before the previous kernel has finished. On a CPU, a kernel
+  /// with `kTakesRuns` is also given whole vectors of items, and one with `kHasLongItems` is shared out in smaller
+  /// parts.
   template <class Kernel>
   void for_each(int64_t items, const Kernel& kernel) {
     if (items > 0) on_either([&](const auto& queue) { launch(queue, items, kernel); });

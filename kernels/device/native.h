@@ -21,4 +21,6 @@ SPINDRIFT_PORTABLE uint32_t sum_of_lanes(Uint<NativeReal> values) {
 }
 #endif
 
+constexpr int kNativeLanes = sizeof(NativeReal) / sizeof(float);
+
 }  // namespace spindrift::kernels

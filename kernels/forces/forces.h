@@ -1,6 +1,8 @@
-// The forces. Each has `kick`, which changes a velocity by what the force does in a given time. Three more members are
-// optional: `join` folds the force into the exact flow, `prepare` readies it for a step, and `kIsCommon` lets one force
-// of its kind into the fastest pass, at the cost of some of that kernel's code.
+// The forces. Each has `kick`, which changes a velocity by what the force does in a given time. The rest is optional:
+// - `join` folds the force into the exact flow.
+// - `prepare` readies it for a step.
+// - `locate` is the first half of a long `kick`, which is given its result. A CPU runs two short loops faster.
+// - `kIsCommon` lets one force of its kind into the fastest pass, at the cost of some of that kernel's code.
 #pragma once
 
 #include "kernels/forces/flow.h"
@@ -85,9 +87,12 @@ struct Noise {
     phase = uvec3(wrapped(0.25), wrapped(0.2058171027), wrapped(0.3090169944));
   }
   template <class Real>
-  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds) const {
-    const Vec3<Real> field = curl_noise(particle.position * frequency, seed, phase);
-    particle.velocity = mul_add(field, strength * share * seconds, particle.velocity);
+  SPINDRIFT_PORTABLE Simplex<Real> locate(const ParticleOf<Real>& particle) const {
+    return simplex_at(particle.position * frequency, seed);
+  }
+  template <class Real>
+  SPINDRIFT_PORTABLE void kick(ParticleOf<Real>& particle, Real seconds, const Simplex<Real>& place) const {
+    particle.velocity = mul_add(curl_noise(place, phase), strength * share * seconds, particle.velocity);
   }
 };
 
@@ -125,6 +130,8 @@ struct alignas(16) Force {
   Falloff falloff{};
 };
 
+template <class Law>
+constexpr bool kLocates = requires(Law law) { law.locate(Particle{}); };
 template <class Law>
 constexpr bool kJoinsFlow = requires(Law law, Flow flow) { law.join(flow); };
 

@@ -11,8 +11,9 @@ struct Extremes {
   int64_t nearest_key = INT64_MAX;
   int64_t farthest_key = INT64_MAX;
 
-  SPINDRIFT_PORTABLE static Extremes of(int64_t vertex, vec3 offset) {
-    const int64_t rank = std::bit_cast<int32_t>(dot(offset, offset));  // positive floats order as their bits do
+  /// Positive floats order as their bits do.
+  SPINDRIFT_PORTABLE static auto rank_of(const auto& offset) { return bits_as<int32_t>(dot(offset, offset)); }
+  SPINDRIFT_PORTABLE static Extremes of(int64_t vertex, int64_t rank) {
     return {rank << 32 | vertex, (INT32_MAX - rank) << 32 | vertex};
   }
   SPINDRIFT_PORTABLE int64_t nearest() const { return nearest_key & UINT32_MAX; }
@@ -30,13 +31,15 @@ struct BlackHole {
   float control = 0;  // 0 at rest, 2 with all of the mesh inside
 
   /// How much of the way to the hole a point has gone.
-  SPINDRIFT_PORTABLE float share_of(vec3 point, Reach reach) const {
-    const float delay = saturate(length(point - reach.nearest) / (reach.length > 0 ? reach.length : kInfinity));
+  template <class Real>
+  SPINDRIFT_PORTABLE Real share_of(Vec3<Real> point, Reach reach) const {
+    const Real delay = saturate(length(point - reach.nearest) / (reach.length > 0 ? reach.length : kInfinity));
     return saturate(control - delay);
   }
 
-  SPINDRIFT_PORTABLE vec3 pull(vec3 point, Reach reach) const {
-    const float share = share_of(point, reach);
+  template <class Real>
+  SPINDRIFT_PORTABLE Vec3<Real> pull(Vec3<Real> point, Reach reach) const {
+    const Real share = share_of(point, reach);
     return mul_add(position, share, mul_add(point, -share, point));  // exact at both ends
   }
 };

@@ -2,6 +2,7 @@
 // Each launch has one item for each vertex, and an effect that is off reads no memory.
 #pragma once
 
+#include "kernels/device/native.h"
 #include "kernels/geometry/black_hole.h"
 #include "kernels/geometry/snow.h"
 #include "kernels/geometry/vertices.h"
@@ -22,12 +23,14 @@ struct PlacedMesh {
 
   SPINDRIFT_PORTABLE float exposure_at(int64_t vertex) const { return exposures != nullptr ? exposures[vertex] : 1; }
 
-  SPINDRIFT_PORTABLE vec3 operator[](int64_t vertex) const {
-    const vec3 position = placement.place(rest_positions[vertex]);
+  template <Number Index, class Real = Like<Index, float>>
+  SPINDRIFT_PORTABLE Vec3<Real> operator[](Index vertex) const {
+    const Vec3<Real> position = placement.place(rest_positions[vertex]);
     if constexpr (Snowed) {
-      const float share = swellings != nullptr ? smooth_step(swellings[vertex]) : 1;
-      const vec3 snowed = snow.fall_on(position, placement.rotation.turn(shared_normals[vertex]), share);
-      return drifts != nullptr ? snow.drift_on(snowed, drifts[vertex]) : snowed;
+      const Real share = swellings != nullptr ? smooth_step(load_run(swellings, vertex)) : Real(1);
+      const Vec3<Real> snowed = snow.fall_on(position, placement.rotation.turn(shared_normals[vertex]), share);
+      if (drifts != nullptr) return snow.drift_on(snowed, load_run(drifts, vertex));
+      return snowed;
     } else {
       return position;
     }
@@ -37,11 +40,32 @@ struct PlacedMesh {
 template <bool Snowed>
 struct FindExtremes {
   using Result = Extremes;
+  static constexpr bool kTakesRuns = true;
 
   PlacedMesh<Snowed> mesh;
   vec3 hole;
 
-  SPINDRIFT_PORTABLE Extremes operator()(int64_t vertex) const { return Extremes::of(vertex, mesh[vertex] - hole); }
+  SPINDRIFT_PORTABLE Extremes operator()(int64_t vertex) const { return Extremes::of(vertex, rank_at(vertex)); }
+
+  /// Of that many vectors of vertices, from `vertex` on.
+  template <Wide Index>
+  SPINDRIFT_PORTABLE Extremes operator()(Index vertex, int64_t vectors) const {
+    Vec2<Index> nearest(vertex, rank_at(vertex));
+    Vec2<Index> farthest = nearest;
+    while (--vectors > 0) {
+      vertex += kNativeLanes;
+      const Vec2<Index> next(vertex, rank_at(vertex));
+      nearest = choose(next.y < nearest.y, next, nearest);
+      farthest = choose(next.y > farthest.y, next, farthest);
+    }
+    Extremes found;
+    for (int lane = 0; lane < kNativeLanes; ++lane)
+      found = join(found, join(Extremes::of(nearest.x[lane], nearest.y[lane]),
+                               Extremes::of(farthest.x[lane], farthest.y[lane])));
+    return found;
+  }
+
+  SPINDRIFT_PORTABLE auto rank_at(auto vertex) const { return Extremes::rank_of(mesh[vertex] - hole); }
   SPINDRIFT_PORTABLE static Extremes join(const Extremes& a, const Extremes& b) {
     return {lesser(a.nearest_key, b.nearest_key), lesser(a.farthest_key, b.farthest_key)};
   }
@@ -62,20 +86,24 @@ struct MeasureReach {
 
 template <bool Snowed>
 struct PlaceVertices {
+  static constexpr bool kTakesRuns = true;
+
   PlacedMesh<Snowed> mesh;
   VectorPlanes positions;
 
-  SPINDRIFT_PORTABLE void operator()(int64_t vertex) const { positions.set(vertex, mesh[vertex]); }
+  SPINDRIFT_PORTABLE void operator()(auto vertex) const { positions.set(vertex, mesh[vertex]); }
 };
 
 template <bool Snowed>
 struct PullVertices {
+  static constexpr bool kTakesRuns = true;
+
   PlacedMesh<Snowed> mesh;
   BlackHole hole;
   const Reach* reach;
   VectorPlanes positions;
 
-  SPINDRIFT_PORTABLE void operator()(int64_t vertex) const { positions.set(vertex, hole.pull(mesh[vertex], *reach)); }
+  SPINDRIFT_PORTABLE void operator()(auto vertex) const { positions.set(vertex, hole.pull(mesh[vertex], *reach)); }
 };
 
 /// What the shader needs to know of shelter, drifts and tearing. DeformedMesh describes the three planes.

@@ -1,6 +1,7 @@
 // How much of the snow reaches each vertex of a mesh, past whatever shelters it. One item for each vertex.
 #pragma once
 
+#include "kernels/device/native.h"
 #include "kernels/geometry/normals.h"
 #include "kernels/geometry/triangle_tree.h"
 
@@ -19,6 +20,8 @@ struct Roof {
 
 /// Clears the bit of each ray that one roof stops.
 struct CastShelter {
+  static constexpr bool kHasLongItems = true;
+
   VectorPlanes rest_positions;
   VectorPlanes shared_normals;
   Placement placement;
@@ -28,7 +31,7 @@ struct CastShelter {
 
   SPINDRIFT_PORTABLE void operator()(int64_t vertex) const {
     const Placement& frame = roof.placement;
-    const auto turned = [&](vec3 way) { return frame.rotation.turn_back(way) / frame.scale; };
+    const auto turned = [&](const auto& way) { return frame.rotation.turn_back(way) / frame.scale; };
     const vec3 position = placement.place(rest_positions[vertex]);
     const vec3 local = turned(position - frame.position);
     const float distance = length(local) + roof.tree.reach;
@@ -39,12 +42,16 @@ struct CastShelter {
 
     const vec3 side = direction_of(cross(direction, fabsf(direction.y) > 0.5F ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     uint32_t open = open_rays[vertex];
-    for (int ray = 0; ray < kSnowRays; ++ray) {
-      if ((open >> ray & 1) == 0) continue;
-      const vec2 aside = on_circle(static_cast<float>(ray) / (kSnowRays - 1)) * (ray == 0 ? 0 : kSnowSpread);
-      const vec3 way = direction_of(turned(direction + side * aside.x + cross(direction, side) * aside.y));
-      const auto hit = roof.tree.sweep<true>(from, mul_add(way, distance, from), thickness, 0);
-      if (hit.touch.fraction < kInfinity) open &= ~(1U << ray);
+    using Real = NativeReal;
+    for (int first = 0; first < kSnowRays; first += kNativeLanes) {
+      const Int<Real> ray = lane_numbers() + first;
+      const Uint<Real> bit = Uint<Real>(1U) << convert<uint32_t>(ray);
+      const Bool<Real> is_open = (ray < kSnowRays) & ((bit & open) != 0U);
+      if (!any(is_open)) continue;
+      const Vec2<Real> aside = on_circle(convert<float>(ray) / (kSnowRays - 1)) * choose(ray == 0, 0, kSnowSpread);
+      const Vec3<Real> way = direction_of(turned(direction + side * aside.x + cross(direction, side) * aside.y));
+      const Bool<Real> is_clear = roof.tree.are_clear<Real>(is_open, from, mul_add(way, distance, from), thickness);
+      open -= sum_of_lanes(choose(is_open & !is_clear, bit, 0U));
     }
     open_rays[vertex] = static_cast<uint8_t>(open);
   }

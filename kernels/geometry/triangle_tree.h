@@ -62,6 +62,31 @@ struct Triangle {
   }
 };
 
+/// Tests balls that all start from one point against boxes.
+template <class Real>
+class SlabTest {
+ public:
+  SPINDRIFT_PORTABLE SlabTest(vec3 from, Vec3<Real> to, float radius)
+      : pace_((to - Vec3<Real>(from))
+                  .with(to, [](Real way, Real) { return 1 / choose(fabsf(way) < kTiny, kTiny, way); })),
+        from_low_(from + radius),
+        from_high_(from - radius) {}
+
+  /// Whether it meets the box within that share of its way.
+  SPINDRIFT_PORTABLE Bool<Real> crosses(const Box& box, float fraction) const {
+    const Vec3<Real> low = Vec3<Real>(box.low - from_low_) * pace_;
+    const Vec3<Real> high = Vec3<Real>(box.high - from_high_) * pace_;
+    const Real entry = greatest_of(low.with(high, [](Real a, Real b) { return lesser(a, b); }));
+    const Real exit = least_of(low.with(high, [](Real a, Real b) { return greater(a, b); }));
+    return greater(entry, 0.0F) <= lesser(exit, fraction);
+  }
+
+ private:
+  Vec3<Real> pace_;
+  vec3 from_low_;
+  vec3 from_high_;
+};
+
 struct TriangleTree {
   struct Hit {
     Touch touch;
@@ -72,28 +97,35 @@ struct TriangleTree {
   const Triangle* triangles = nullptr;
   float reach = 0;  // of the farthest corner from the origin
 
-  /// With `AnyWillDo`, the hit need not be the first along the chord.
-  template <bool AnyWillDo>
+  /// The first hit along the chord.
   SPINDRIFT_PORTABLE Hit sweep(vec3 from, vec3 to, float radius, float tie) const {
-    const auto inverse = [](float way) { return 1 / (fabsf(way) < kTiny ? kTiny : way); };
-    const vec3 pace(inverse(to.x - from.x), inverse(to.y - from.y), inverse(to.z - from.z));
-    const vec3 from_low = from + (radius + tie);
-    const vec3 from_high = from - (radius + tie);
+    const SlabTest<float> slabs(from, to, radius + tie);
     Hit hit{{kInfinity, vec3(0), 0}, 0};
-    const auto crosses = [&](uint32_t node) {
-      const Box& box = tree.boxes[node];
-      const vec3 low = (box.low - from_low) * pace;
-      const vec3 high = (box.high - from_high) * pace;
-      const float entry = greater(greater(lesser(low.x, high.x), lesser(low.y, high.y)), lesser(low.z, high.z));
-      const float exit = lesser(lesser(greater(low.x, high.x), greater(low.y, high.y)), greater(low.z, high.z));
-      return greater(entry, 0.0F) <= lesser(exit, lesser(hit.touch.fraction, 1.0F));
-    };
-    tree.walk(crosses, [&](uint32_t index) {
-      const Touch touch = triangles[index].sweep(from, to, radius, tie);
-      if (touch.fraction < hit.touch.fraction) hit = {touch, triangles[index].number};
-      return !AnyWillDo || hit.touch.fraction == kInfinity;
-    });
+    tree.walk([&](uint32_t node) { return slabs.crosses(tree.boxes[node], lesser(hit.touch.fraction, 1.0F)); },
+              [&](uint32_t index) {
+                const Touch touch = triangles[index].sweep(from, to, radius, tie);
+                if (touch.fraction < hit.touch.fraction) hit = {touch, triangles[index].number};
+                return true;
+              });
     return hit;
+  }
+
+  /// Which of the flagged chords hit nothing. They share one walk, so they should lie close together.
+  template <class Real>
+  SPINDRIFT_PORTABLE Bool<Real> are_clear(Bool<Real> is_open, vec3 from, const Vec3<Real>& to, float radius) const {
+    const SlabTest<Real> slabs(from, to, radius);
+    Bool<Real> in_node = false;
+    tree.walk([&](uint32_t node) { return any(in_node = is_open & slabs.crosses(tree.boxes[node], 1)); },
+              [&](uint32_t index) {
+                one_by_one(
+                    in_node & is_open,
+                    [&](bool& is_clear, vec3 end) {
+                      is_clear = !(triangles[index].sweep(from, end, radius, 0).fraction < kInfinity);
+                    },
+                    is_open, to);
+                return any(is_open);
+              });
+    return is_open;
   }
 };
 

@@ -13,13 +13,16 @@ struct VectorPlanes {
   /// Rounds up to 256 bytes, which is also the strictest alignment that OpenGL may require of an offset.
   static constexpr int64_t stride_for(int64_t vertices) { return (vertices + 63) / 64 * 64; }
 
-  SPINDRIFT_PORTABLE vec3 operator[](int64_t vertex) const {
-    return {words[vertex], words[stride + vertex], words[2 * stride + vertex]};
+  /// As `load_run` and `store_run`.
+  template <Number Index>
+  SPINDRIFT_PORTABLE Vec3<Like<Index, float>> operator[](Index vertex) const {
+    return {load_run(words, vertex), load_run(words + stride, vertex), load_run(words + 2 * stride, vertex)};
   }
-  SPINDRIFT_PORTABLE void set(int64_t vertex, vec3 value) const {
-    words[vertex] = value.x;
-    words[stride + vertex] = value.y;
-    words[2 * stride + vertex] = value.z;
+  template <Number Index>
+  SPINDRIFT_PORTABLE void set(Index vertex, const Vec3<Like<Index, float>>& value) const {
+    store_run(words, vertex, value.x);
+    store_run(words + stride, vertex, value.y);
+    store_run(words + 2 * stride, vertex, value.z);
   }
 };
 
@@ -29,7 +32,11 @@ struct Placement {
   Rotation rotation;
   vec3 position{};
 
-  SPINDRIFT_PORTABLE vec3 place(vec3 point) const { return rotation.turn(point * scale) + position; }
+  SPINDRIFT_PORTABLE vec3 place(vec3 point) const { return place<float>(point); }
+  template <class Real>
+  SPINDRIFT_PORTABLE Vec3<Real> place(const Vec3<Real>& point) const {
+    return rotation.turn(point * scale) + position;
+  }
 
   /// Transforms an area vector (the cross product of two edges). Unlike the inverse transpose, this is finite at a
   /// scale of 0.

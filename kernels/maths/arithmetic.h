@@ -55,7 +55,7 @@ SPINDRIFT_PORTABLE auto dot(const Vec3<A>& a, const Vec3<B>& b) {
 }
 template <class A, class B>
 SPINDRIFT_PORTABLE Vec3<std::common_type_t<A, B>> cross(const Vec3<A>& a, const Vec3<B>& b) {
-  return {mul_add(a.y, b.z, -a.z * b.y), mul_add(a.z, b.x, -a.x * b.z), mul_add(a.x, b.y, -a.y * b.x)};
+  return {mul_add(a.y, b.z, -(a.z * b.y)), mul_add(a.z, b.x, -(a.x * b.z)), mul_add(a.x, b.y, -(a.y * b.x))};
 }
 template <class Real>
 SPINDRIFT_PORTABLE Vec3<Real> magnitudes(const Vec3<Real>& a) {
@@ -87,7 +87,7 @@ template <Floating Real>
 SPINDRIFT_PORTABLE Real inverse_sqrt(Real x) {
   const Real guess = bits_as<float>(0x5F1FFFF9U - (bits_as<uint32_t>(x) >> 1));
   const Real rough = guess * mul_add(x * guess * guess, -0.703952253F, 1.68191409F);
-  const Real error = mul_add(-x * rough, rough, 1);
+  const Real error = mul_add(-(x * rough), rough, 1);
   return mul_add(rough * error, mul_add(error, 0.375F, 0.5F), rough);
 }
 

@@ -12,9 +12,7 @@ namespace spindrift::kernels {
 /// The curl of the blob at `offset` from the sample. Each component of its vector is a triangle wave
 /// in `phase`, which wraps by integer overflow and so never loses precision as time goes on.
 template <class Real>
-SPINDRIFT_PORTABLE Vec3<Real> add_eddy(Vec3<Real> sum, Vec3<Real> offset, Uint<Real> corner, uvec3 phase) {
-  Uint<Real> bits = (corner ^ (corner >> 16)) * 0x21F0AAADU;
-  bits ^= bits >> 15;
+SPINDRIFT_PORTABLE Vec3<Real> add_eddy(Vec3<Real> sum, Vec3<Real> offset, Uint<Real> bits, uvec3 phase) {
   const auto wave = [bits](uint32_t multiplier, uint32_t shift) {
     return fabsf(convert<float>(convert<int32_t>(bits * multiplier + shift))) - 0x1p30F;
   };
@@ -23,9 +21,15 @@ SPINDRIFT_PORTABLE Vec3<Real> add_eddy(Vec3<Real> sum, Vec3<Real> offset, Uint<R
   return mul_add(cross(offset, potential), reach * reach * reach, sum);
 }
 
-/// Eddies about one unit wide, with a root mean square of about 1.
+/// The four corners of the lattice round a point: the offset from each, and its random bits.
 template <class Real>
-SPINDRIFT_PORTABLE Vec3<Real> curl_noise(Vec3<Real> point, uint32_t seed, uvec3 phase) {
+struct Simplex {
+  Vec3<Real> offsets[3];  // the last corner's is half a unit less than the first's
+  Uint<Real> corners[4];
+};
+
+template <class Real>
+SPINDRIFT_PORTABLE Simplex<Real> simplex_at(Vec3<Real> point, uint32_t seed) {
   constexpr uint32_t kStrideX = 0x8DA6B343U;
   constexpr uint32_t kStrideY = 0xD8163841U;
   constexpr uint32_t kStrideZ = 0xCB1AB31FU;
@@ -51,11 +55,20 @@ SPINDRIFT_PORTABLE Vec3<Real> curl_noise(Vec3<Real> point, uint32_t seed, uvec3 
                          choose(x_least | y_least, -2 / 3.0F, 1 / 3.0F));
   const Uint<Real> most = choose(x_most, kStrideX, choose(y_most, kStrideY, kStrideZ));
   const Uint<Real> least = choose(x_least, kStrideX, choose(y_least, kStrideY, kStrideZ));
+  const auto mixed = [](Uint<Real> corner) {
+    const Uint<Real> bits = (corner ^ (corner >> 16)) * 0x21F0AAADU;
+    return bits ^ (bits >> 15);
+  };
+  return {{first, second, third}, {mixed(origin), mixed(origin + most), mixed(opposite - least), mixed(opposite)}};
+}
 
-  Vec3<Real> sum = add_eddy(Vec3<Real>(0), first, origin, phase);
-  sum = add_eddy(sum, second, origin + most, phase);
-  sum = add_eddy(sum, third, opposite - least, phase);
-  sum = add_eddy(sum, first - 0.5F, opposite, phase);
+/// Eddies about one unit wide, with a root mean square of about 1.
+template <class Real>
+SPINDRIFT_PORTABLE Vec3<Real> curl_noise(const Simplex<Real>& simplex, uvec3 phase) {
+  Vec3<Real> sum = add_eddy(Vec3<Real>(0), simplex.offsets[0], simplex.corners[0], phase);
+  sum = add_eddy(sum, simplex.offsets[1], simplex.corners[1], phase);
+  sum = add_eddy(sum, simplex.offsets[2], simplex.corners[2], phase);
+  sum = add_eddy(sum, simplex.offsets[0] - 0.5F, simplex.corners[3], phase);
   return sum * (73.4F / 0x1p30F);  // measured over millions of points
 }
 

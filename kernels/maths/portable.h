@@ -54,14 +54,8 @@ struct Span {
   template <class Test>
   SPINDRIFT_PORTABLE int last_that(Test precedes) const {
     int low = 0;
-    for (int high = size - 1; low < high;) {
-      const int middle = (low + high + 1) / 2;
-      if (precedes(data[middle])) {
-        low = middle;
-      } else {
-        high = middle - 1;
-      }
-    }
+    // With no branch on the data, a CPU overlaps one search with the next.
+    for (int left = size; left > 1; left -= left / 2) low += precedes(data[low + left / 2]) ? left / 2 : 0;
     return low;
   }
 };
@@ -83,6 +77,15 @@ SPINDRIFT_PORTABLE void prefetch_to_write([[maybe_unused]] const T* array, [[may
 #ifndef __CUDACC__
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go out of bounds
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(array) + index * sizeof(T)), 1);
+#endif
+}
+
+/// On a CPU, starts to fetch an object of up to a cache line.
+template <class T>
+SPINDRIFT_PORTABLE void prefetch_to_read([[maybe_unused]] const T* object) {
+#ifndef __CUDACC__
+  __builtin_prefetch(object);
+  __builtin_prefetch(reinterpret_cast<const char*>(object + 1) - 1);
 #endif
 }
 

@@ -8,7 +8,7 @@
 
 #include "kernels/maths/numbers.h"
 
-// g++ 12 will not split a const struct into scalars, and then cannot vectorise its loop. One mutable member stops it
+// g++ 12 will not split a const struct into scalars, and so keeps it out of registers. One mutable member stops it
 // from treating anything that holds a vector as read-only.
 #if defined(__CUDACC__) || defined(__clang__)
 #define SPINDRIFT_NOT_READ_ONLY
@@ -164,5 +164,10 @@ using ivec2 = Vector<2, int32_t>;
 using ivec3 = Vector<3, int32_t>;
 using uvec3 = Vector<3, uint32_t>;
 using uvec4 = Vector<4, uint32_t>;
+
+/// As `load_run`, for elements of four floats.
+SPINDRIFT_PORTABLE vec4 load_fours(const float* array, int64_t index) {
+  return {array[4 * index], array[4 * index + 1], array[4 * index + 2], array[4 * index + 3]};
+}
 
 }  // namespace spindrift::kernels

@@ -2,6 +2,8 @@
 // tile's sprites are those with a bit in both. They come in order with no sort, and take the same memory at any size.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/rendering/outline.h"
 #include "kernels/rendering/sprite_order.h"
 
@@ -73,6 +75,10 @@ struct BinSprites {
     if (item * kChunkSize >= count) return;
     for (int first = item * kChunkSize; first < (item + 1) * kChunkSize; first += Lanes::kWidth) {
       const auto numbers = Lanes::slots(first);
+      if constexpr (Lanes::kRunsInOrder) {
+        for (int later = first + Lanes::kWidth; later < lesser(first + 2 * Lanes::kWidth, count); ++later)
+          prefetch_to_read(&order.sprites[order.place_behind(later, count)]);
+      }
       auto firsts = map([](auto) { return ivec2(0); }, numbers);
       auto lasts = map([](auto) { return ivec2(-1); }, numbers);
       one_by_one(
@@ -95,6 +101,18 @@ struct BinSprites {
   template <class Lanes>
   SPINDRIFT_PORTABLE void write_bits(uint32_t* words, int lines, const auto& firsts, const auto& lasts,
                                      auto along) const {
+    if constexpr (Lanes::kRunsInOrder) {
+      // A sprite has few lines, and one thread has all the lanes of a word.
+      for (int line = 0; line < lines; ++line) std::fill_n(words + line * bins.stride, Lanes::kWidth / 32, 0);
+      const auto lanes = Lanes::slots(0);
+      return one_by_one(
+          map([](auto) { return true; }, lanes),
+          [&](int lane, ivec2 first, ivec2 last) {
+            for (int line = along(first); line <= along(last); ++line)
+              words[line * bins.stride + lane / 32] |= 1U << lane % 32;
+          },
+          lanes, firsts, lasts);
+    }
     for (int line = 0; line < lines; ++line, words += bins.stride) {
       const auto bits = Lanes::ballot(
           map([=](const auto& first, const auto& last) { return (along(first) <= line) & (along(last) >= line); },

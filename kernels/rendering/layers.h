@@ -37,24 +37,26 @@ struct Layers {
     return light;
   }
 
-  /// Adds a fragment of a sprite whose centre is at `distance`.
-  SPINDRIFT_PORTABLE void add(const Fragment& fragment, [[maybe_unused]] float distance, const Cutoff& cutoff) {
-    const Float4 piece = fragment.light;
+  /// Adds a fragment of a sprite whose centre is at `distance`. Returns whether the pixel is now closed.
+  SPINDRIFT_PORTABLE bool add(const Fragment& fragment, [[maybe_unused]] float distance, const Cutoff& cutoff) {
     if constexpr (Spheres) {
+      const Float4 piece = fragment.light();
       if (distance - cutoff.largest_radius > depths.solid[3]) {
         light = flattened();
-        return;
+        return true;
       }
       if (piece[3] > kSolidAlpha && fragment.distance < depths.solid[3]) {
         depths.solid = four(piece[0], piece[1], piece[2], fragment.distance);
         if (fragment.distance < depths.veil) light = Float4{}, depths.veil = kInfinity;
       }
-      if (depths.has_solid()) return;
+      if (depths.has_solid()) return false;
       if (piece[0] + piece[1] + piece[2] + piece[3] > 0) depths.veil = lesser(depths.veil, distance);
     }
-    light = mul_add(piece, four(1 - light[3]), light);
-    if (light[3] > 1 - 0x1p-8F) [[unlikely]]
-      close_if_dense(cutoff);
+    light = mul_add(fragment.color, four(fragment.share * (1 - light[3])), light);
+    if (!(light[3] > 1 - 0x1p-8F)) [[likely]]
+      return false;
+    close_if_dense(cutoff);
+    return closed();
   }
 
  private:

@@ -38,20 +38,12 @@ std::shared_ptr<const Texture> make_texture(const Queue& queue, std::span<const 
 
 /// What a sprite puts on one pixel.
 struct Fragment {
-  Float4 light;
+  Float4 color;  // premultiplied
+  float share;   // of the pixel
   float distance;
-};
 
-/// Calls `action` with the traits, as a constant if they are among the commonest, so that those get loops of their own.
-SPINDRIFT_PORTABLE void with_traits(int traits, auto action) {
-  if (traits == kTwoFrames) {
-    action(kTwoFrames);
-  } else if (traits == 0) {
-    action(0);
-  } else {
-    action(traits);
-  }
-}
+  SPINDRIFT_PORTABLE Float4 light() const { return color * share; }
+};
 
 /// Holds what the GLSL has as globals. GLSL has no const member functions, so a kernel works on a copy.
 struct Shader {
@@ -101,8 +93,8 @@ struct Shader {
   SPINDRIFT_PORTABLE Fragment behind_meshes(Fragment fragment, const Quad& quad, int x, int y, int pixel) {
     if (mesh_distances == nullptr) return fragment;
     const float lean = (quad.traits & kLeans) != 0 ? lean_at(quad, middle_of(x, y))[0] : 0;
-    return {fragment.light * unhidden_share(mesh_distances[pixel], fragment.distance + lean, quad.sharpness),
-            fragment.distance};
+    fragment.share *= unhidden_share(mesh_distances[pixel], fragment.distance + lean, quad.sharpness);
+    return fragment;
   }
 
   /// Calls `take(fragment)` if the quad covers any of the pixel. No texel is fetched otherwise.
@@ -111,7 +103,7 @@ struct Shader {
     const Float4 offset = offset_of(quad, middle);
     const Float4 cover = cover_at(quad, traits, offset);
     if (!(cover[0] > 0)) return;
-    take(behind_meshes({light_at(quad, traits, offset) * cover, distance_at(quad, traits, middle)[0]}, quad, x, y,
+    take(behind_meshes({light_at(quad, traits, offset), cover[0], distance_at(quad, traits, middle)[0]}, quad, x, y,
                        pixel));
   }
 

@@ -152,8 +152,8 @@ struct Sums {
     for (int y = box.first.y; y <= box.last.y; ++y) {
       for (int x = box.first.x, pixel = y * size.x + x; x <= box.last.x; ++x, ++pixel) {
         shader.shade_pixel(quad, quad.traits, x, y, pixel, [&](const Fragment& fragment) {
-          const vec3 light(fragment.light[0], fragment.light[1], fragment.light[2]);
-          const uint64_t amount = joined(packed(rounded(light, quanta, dither)));
+          const vec3 color(fragment.color[0], fragment.color[1], fragment.color[2]);
+          const uint64_t amount = joined(packed(rounded(color, fragment.share * quanta, dither)));
           count_carries(pixel, add(pixel, amount), amount);
         });
       }

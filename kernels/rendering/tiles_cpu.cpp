@@ -24,6 +24,17 @@ constexpr auto kSetBits = [] {
 
 using Pack = PixelPack<kVectorBits, 2>;
 
+/// Calls `action` with the traits, as a constant if they are among the commonest, so that those get loops of their own.
+void with_traits(int traits, auto action) {
+  if (traits == kTwoFrames) {
+    action(kTwoFrames);
+  } else if (traits == 0) {
+    action(0);
+  } else {
+    action(traits);
+  }
+}
+
 template <bool Spheres>
 class TileBlender {
  public:
@@ -56,11 +67,10 @@ class TileBlender {
       const int row = listed_[index] >> 8;
       const int column = listed_[index] & 0xFF;
       Layers<Spheres>& layers = layers_[row * kSide + column];
-      const Fragment fragment{pieces_[index], Spheres ? distances_[index][0] : quad.distance};
-      layers.add(shader.behind_meshes(fragment, quad, box_.first.x + column, box_.first.y + row,
-                                      corner + row * width + column),
-                 quad.distance, cutoff);
-      if (!layers.closed()) continue;
+      const Fragment fragment{pieces_[index], 1, Spheres ? distances_[index][0] : quad.distance};
+      const Fragment seen = shader.behind_meshes(fragment, quad, box_.first.x + column, box_.first.y + row,
+                                                 corner + row * width + column);
+      if (!layers.add(seen, quad.distance, cutoff)) continue;
       open_[row] ^= 1U << column;
       if (open_[row] == 0) --open_rows_;
     }
@@ -159,9 +169,7 @@ void blend_tiles(const Queue& queue, const BlendTiles& job) {
     TileSprites sprites(job, tile);
     for (auto places = sprites.next(); !places.empty() && !blender.is_closed(); places = sprites.next()) {
       for (size_t number = 0; number < places.size() && !blender.is_closed(); ++number) {
-        const Sprite& later = job.order.sprites[places[lesser(number + 6, places.size() - 1)]];
-        __builtin_prefetch(&later.centre);
-        __builtin_prefetch(&later.shown);
+        prefetch_to_read(&job.order.sprites[places[lesser(number + 6, places.size() - 1)]]);
         blender.add(job.order.sprites[places[number]]);
       }
     }

@@ -139,9 +139,12 @@ __global__ void __launch_bounds__(kThreads, (Traits & kSphere) != 0  ? 2
   TileSprites sprites(job.bins, job.bins.place_of(tile), total, segment,
                       1 + static_cast<int>(load / Crowding::load_of_segment(total)));
   for (int quads = sprites.next_batch(shared); quads > 0; quads = sprites.next_batch(shared)) {
+    int traits = 0;
     if (static_cast<int>(threadIdx.x) < quads) {
       const Sprite sprite = job.order.sprites[job.order.place_behind(shared.numbers[threadIdx.x], total)];
-      shared.quads[threadIdx.x] = shader.quad_of(sprite, Traits);
+      const Quad quad = shader.quad_of(sprite, Traits);
+      shared.quads[threadIdx.x] = quad;
+      traits = quad.traits;
       const RowSpans spans(Outline::of(sprite), corner, kPatchSide);
 #pragma unroll
       for (int row = 0; row < kPatchesInRow; ++row)
@@ -149,7 +152,8 @@ __global__ void __launch_bounds__(kThreads, (Traits & kSphere) != 0  ? 2
     } else if (threadIdx.x < kBatch) {
       for (auto& row : shared.patches) row[threadIdx.x] = 0;
     }
-    __syncthreads();
+    const bool is_varied = __syncthreads_or(traits & ~kTwoFrames) != 0;
+    const bool fades = __syncthreads_or(traits) != 0;
 
     bool is_closed = true;
 #pragma unroll 1
@@ -160,12 +164,21 @@ __global__ void __launch_bounds__(kThreads, (Traits & kSphere) != 0  ? 2
         const ivec2 at = corner + pixel_in_tile(turn);
         const uint8_t* next = shared.lists[warp()][lane() / 16];
         const uint8_t* end = next + list_quads(shared, pixel_in_tile(turn).y / kPatchSide, quads);
-        for (; next < end && !own.closed(); ++next) {
-          const Quad& quad = shared.quads[*next];
-          with_traits(quad.traits, [&](int traits) {
-            shader.shade_pixel(quad, traits & Traits, at.x, at.y, at.y * size.x + at.x,
-                               [&](const Fragment& fragment) { own.add(fragment, quad.distance, job.cutoff); });
-          });
+        const auto blend = [&](auto traits_of) {
+          for (bool is_done = own.closed(); next < end && !is_done; ++next) {
+            const Quad& quad = shared.quads[*next];
+            shader.shade_pixel(quad, traits_of(quad), at.x, at.y, at.y * size.x + at.x, [&](const Fragment& fragment) {
+              is_done = own.add(fragment, quad.distance, job.cutoff);
+            });
+          }
+        };
+        // A quad with one frame comes to no harm from a fade by 0, and the halves of a warp then never diverge.
+        if (is_varied) {
+          blend([](const Quad& quad) { return quad.traits & Traits; });
+        } else if (fades) {
+          blend([](const Quad& /*quad*/) { return kTwoFrames; });
+        } else {
+          blend([](const Quad& /*quad*/) { return 0; });
         }
       }
       is_closed &= own.closed();

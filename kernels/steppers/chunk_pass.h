@@ -47,6 +47,7 @@ class ChunkPass {
 
   SPINDRIFT_PORTABLE void run_packet(int first, Tally& tally) {
     Packet<Lanes> packet;
+    packet.used = lesser(range_.slots - first, Lanes::kWidth);
     load(first, packet);
     const bool has_births = range_.births > 0 && first + Lanes::kWidth > header_.used;
     if (has_births) [[unlikely]]

@@ -94,29 +94,33 @@ struct CommonSteps {
   SPINDRIFT_PORTABLE void take(int row, Moment moment, auto ragged, Packet<Lanes>& packet) const {
     const Environment& environment = steps.emitter.environment;
     if (ragged) steps.time_lanes(moment, packet);
+    Bool<typename Lanes::Real> is_below = false;
     with_half_step(plan.flow, ragged, [&](auto half_step) {
-      const auto begin = [=, kicks = plan.kicks](auto& particle, auto& start, auto time) {
-        start = particle;
-        half_step(time).move(particle);
-        kicks.kick(particle, time);
-      };
-      const auto end = [=](auto& particle, const auto& /*start*/, auto time) { half_step(time).move(particle); };
-      if (plan.first_noise == environment.kicks.size) {
-        // Fused into one loop, since a CPU is limited by stores and not by arithmetic.
-        each([=](auto&... lane) { begin(lane...), end(lane...); }, packet.particles, packet.starts, packet.seconds);
-        return;
-      }
-      each(begin, packet.particles, packet.starts, packet.seconds);
-      for (int index = plan.first_noise; index < environment.kicks.size; ++index) {
-        const Noise noise = environment.kicks.in_row(row)[index].law.as<Noise>();
-        each([noise](auto& particle, auto time) { noise.kick(particle, time); }, packet.particles, packet.seconds);
-      }
-      each(end, packet.particles, packet.starts, packet.seconds);
+      each_of_first(
+          packet.used,
+          [=, kicks = plan.kicks](auto& particle, auto& start, auto time) {
+            auto moving = particle;
+            start = moving;
+            half_step(time).move(moving);
+            kicks.kick(moving, time);
+            particle = moving;
+          },
+          packet.particles, packet.starts, packet.seconds);
+      for (int index = plan.first_noise; index < environment.kicks.size; ++index)
+        kick_everywhere(environment.kicks.in_row(row)[index].law.as<Noise>(), packet);
+      // The plane is tested while the position is still in registers.
+      each_of_first(
+          packet.used,
+          [=, &is_below, plane = plan.plane.shape.as<HalfSpace>()](auto& particle, auto time) {
+            half_step(time).move(particle);
+            is_below |= plane.is_near({}, particle.position) & (time > 0);
+          },
+          packet.particles, packet.seconds);
     });
     steps.finish<Events>(moment, ragged, packet, [&](const CollisionStep& step) {
       if constexpr (AnyColliders) {
         Lanes::call(Collide<Events, compiles_in<Lanes>(false)>{environment.colliders.in_row(row), step}, packet);
-      } else if (plan.planes > 0) {
+      } else if (plan.planes > 0 && any(is_below)) {
         Lanes::call(HitPlane<Events>{plan.plane, step}, packet);
       }
     });
@@ -132,7 +136,9 @@ struct GeneralSteps {
   SPINDRIFT_PORTABLE void operator()(Packet<Lanes>& packet) const {
     const Environment& environment = steps.emitter.environment;
     const auto flow = [&](auto half_step) {
-      each([=](auto& particle, auto time) { half_step(time).move(particle); }, packet.particles, packet.seconds);
+      each_of_first(
+          packet.used, [=](auto& particle, auto time) { half_step(time).move(particle); }, packet.particles,
+          packet.seconds);
     };
     steps.for_each([&](int row, Moment moment) {
       const StepFlow& step_flow = environment.flow.in_row(row)[0];

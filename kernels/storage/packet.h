@@ -51,12 +51,16 @@ struct Packet {
   Of<Particle> starts;  // of the step; before that, the parent of a lane that is born
   Of<Birth> births;
   Of<EventCounts> events;
-  Of<bool> alive;  // at the end of the pass
+  Of<bool> alive;            // at the end of the pass
+  int used = Lanes::kWidth;  // the lanes from this on are empty
 };
 
-/// The box round the particles of the lanes that share this thread. Empty lanes may enlarge it.
-SPINDRIFT_PORTABLE Box bounds_of(const auto&... particles) {
-  return Box::round(map([](const auto& particle) { return particle.position; }, particles)...);
+/// The box round the particles that fly in this step, of the lanes that share this thread.
+SPINDRIFT_PORTABLE Box bounds_of(const auto& seconds, const auto&... particles) {
+  const auto place = [](auto time, const auto& particle) {
+    return choose(time > 0, particle.position, decltype(particle.position)(kVacant));
+  };
+  return Box::round(map(place, seconds, particles)...);
 }
 
 /// Whether a stage is compiled with a feature. On a CPU one copy serves every kernel, so it has them all.

@@ -56,6 +56,33 @@ TEST_P(Painting, SumsNeitherOverflowNorLoseFaintLight) {
   }
 }
 
+TEST_P(Painting, APictureThatOverflowsIsDrawnAgainWithoutSteppingAgain) {
+  const Scene scene = squares("rate = 20000\nvelocity = [1, 0, 0]\nsize = 1\nblend = 'additive'");
+  Simulation simulation(scene, options());
+  Painter painter(simulation);
+  for (const double time : {0.5, 0.75}) {
+    EXPECT_NEAR(total_of(paint(painter, time, {8, 8})).r / (20000 * time), 1, 1e-3);
+    EXPECT_EQ(simulation.hash(), run(scene, time).hash());
+  }
+}
+
+TEST_P(Painting, DotsThatWaitForAMeshAreHiddenByItAndStepOnce) {
+  const Scene scene = squares(
+      "rate = 8000\nshape = { type = 'box', size = [10, 10, 100] }\nsize = 0.5\nblend = 'additive'\n"
+      "[[mesh]]\nprimitive = 'quad'");
+  const View view{.eye = {0, 0, 1000}, .ortho_height = 16};
+  const std::vector wall(size_t{16} * 16, glm::vec4(view.origin().z));
+  Simulation simulation(scene, options());
+  Painter painter(simulation);
+  painter.draw(0.5, view, {16, 16}, [&] { painter.finish({.mesh_distances = wall.data(), .on_host = true}); });
+  const auto in_front = std::ranges::count_if(simulation.read_particles(),
+                                              [](const ParticleState& particle) { return particle.position.z > 0; });
+  EXPECT_NEAR(total_of(painter.image()).r, 0.25 * static_cast<double>(in_front), 1);
+
+  EXPECT_THROW(painter.draw(0.75, view, {16, 16}, [] { throw std::runtime_error("given up"); }), std::runtime_error);
+  EXPECT_EQ(simulation.hash(), run(scene, 0.75).hash());
+}
+
 TEST_P(Painting, DotsSmallSpritesAndLargeOnesOfOneEmitterAllCount) {
   for (const char* sizes : {"[0, 1.002]", "[0, 12]"}) {
     const Scene scene =
@@ -73,7 +100,7 @@ TEST_P(Painting, DotsSmallSpritesAndLargeOnesOfOneEmitterAllCount) {
   }
 }
 
-TEST_P(Painting, SpritesOverEveryTileTakeManyRoundsAndNoneIsDropped) {
+TEST_P(Painting, NoneOfManySpritesOverEveryTileIsDropped) {
   // A strip has many tiles and few pixels.
   const int count = sized(4500, 45);
   const Image image =

@@ -57,6 +57,21 @@ TEST_P(RandomScenes, JumpingSteppingAndResumingAgree) {
   });
 }
 
+// The far ones make the list long enough for a tree, and the near ones alone are all tried in turn.
+TEST_P(RandomScenes, FarCollidersAndFalloffsChangeNothing) {
+  check([] {
+    const std::string near =
+        "[[emitter]]\nrate = 400\nlifetime = 1.5\nradial_speed = [0, 9]\nshape = { type = 'sphere', radius = 2 }\n"
+        "[[force]]\ntype = 'gravity'\n[[collider]]\ntype = 'plane'\nposition = [0, -2, 0]\n" +
+        random_obstacles(1 + pick(11), 2);
+    const std::string far = random_obstacles(1 + pick(30), 20, 1e5) +
+                            "[[force]]\ntype = 'noise'\nfalloff = { position = [0, 1e5, 0], radius = 9 }\n";
+    RC_LOG() << near << far;
+    const double end = number(0.5, 3);
+    RC_ASSERT(run(near, end).hash() == run(near + far, end).hash());
+  });
+}
+
 TEST_P(RandomScenes, AFrameExportedAloneIsTheSameAsInASequence) {
   const Scratch files;
   const auto exports_of = [&](Simulation& simulation) {

@@ -18,12 +18,14 @@ std::vector<vec3> scattered_points(int count, float reach) {
   return points;
 }
 
+vec3 noise_at(vec3 point, uint32_t seed, uvec3 phase) { return curl_noise(simplex_at(point, seed), phase); }
+
 TEST(Noise, HasAnRmsOfOneAndNoDrift) {
   constexpr int kPoints = 100000;
   glm::dvec3 sum(0);
   glm::dvec3 squares(0);
   for (const vec3 point : scattered_points(kPoints, 100)) {
-    const glm::dvec3 field(curl_noise(point, 7, kPhase));
+    const glm::dvec3 field(noise_at(point, 7, kPhase));
     sum += field;
     squares += field * field;
   }
@@ -42,8 +44,7 @@ TEST(Noise, HasNoDivergence) {
     for (int axis = 0; axis < 3; ++axis) {
       glm::vec3 offset(0);
       offset[axis] = kStep;
-      const glm::vec3 change =
-          curl_noise(point + vec3(offset), 7, kPhase) - curl_noise(point - vec3(offset), 7, kPhase);
+      const glm::vec3 change = noise_at(point + vec3(offset), 7, kPhase) - noise_at(point - vec3(offset), 7, kPhase);
       divergence += change[axis] / (2 * kStep);
       steepest = std::max<double>(steepest, std::abs(change[axis]) / (2 * kStep));
     }
@@ -56,8 +57,8 @@ TEST(Noise, IsContinuousAcrossCellsAndWhereThePhaseWraps) {
   const vec3 step = vec3(1, 0.7F, -0.4F) / 2048.0F;
   for (int index = -10000; index < 10000; ++index) {
     const vec3 point = step * static_cast<float>(index);
-    ASSERT_LT(length(curl_noise(point + step, 7, kPhase) - curl_noise(point, 7, kPhase)), 0.02);
-    ASSERT_LT(length(curl_noise(point, 7, glm::uvec3(0)) - curl_noise(point, 7, glm::uvec3(~0U))), 1e-5);
+    ASSERT_LT(length(noise_at(point + step, 7, kPhase) - noise_at(point, 7, kPhase)), 0.02);
+    ASSERT_LT(length(noise_at(point, 7, glm::uvec3(0)) - noise_at(point, 7, glm::uvec3(~0U))), 1e-5);
   }
 }
 

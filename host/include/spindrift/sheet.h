@@ -68,4 +68,7 @@ struct SpriteSheets {
 /// Throws InputError, with the key that names the image.
 SpriteSheets load_sprite_sheets(const Scene& scene);
 
+/// Each pixel is the mean of those under it.
+Image shrunk(const Image& image, glm::ivec2 size);
+
 }  // namespace spindrift

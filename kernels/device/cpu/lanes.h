@@ -28,6 +28,14 @@ void each(Action action, Values&&... values) {
   for (int vector = 0; vector < kVectorsInPacket; ++vector) action(values.vectors[vector]...);
 }
 
+/// As `each`, but may skip the lanes from `count` on.
+template <class Action, class... Values>
+void each_of_first(int count, Action action, Values&&... values) {
+  const int vectors = (count + kSimdLanes - 1) / kSimdLanes;
+#pragma GCC unroll 1
+  for (int vector = 0; vector < vectors; ++vector) action(values.vectors[vector]...);
+}
+
 /// As `each`, and gathers the results.
 template <class Action, class... Values>
 auto map(Action action, Values&&... values) {
@@ -190,7 +198,7 @@ struct Lanes {
   /// Starts fetching a packet's share of some columns of the next chunk.
   static void fetch_ahead(const Column* next, int columns, int first) {
     for (int column = 0; column < columns; ++column) {
-      for (int lane = 0; lane < kWidth; lane += kLanesInLine) __builtin_prefetch(&next[column][first + lane], 0, 2);
+      for (int lane = 0; lane < kWidth; lane += kLanesInLine) __builtin_prefetch(&next[column][first + lane]);
     }
   }
 

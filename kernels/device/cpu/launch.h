@@ -29,14 +29,21 @@ void share_out(const Queue& queue, int64_t items, int64_t grain, const Work& wor
   queue.pool->share_out(items, grain, &run<Work>, &work);
 }
 
+/// A vector of items in a row. A kernel that takes those has under 2^31.
+inline Simd<int32_t> run_from(int64_t first) { return Simd<int32_t>::counting() + first; }
+
 }  // namespace SPINDRIFT_WIDTH
 
 constexpr int64_t kItemsInRun = 8192;
 
 template <int Bits, class Kernel>
 void launch(const QueueAt<Bits>& queue, int64_t items, const Kernel& kernel) {
-  share_out(queue, items, kItemsInRun, [&kernel](int64_t first, int64_t last) {
+  constexpr bool kIsLong = requires { Kernel::kHasLongItems; };
+  share_out(queue, items, kIsLong ? kItemsInRun / 32 : kItemsInRun, [&kernel](int64_t first, int64_t last) {
     const Kernel local = kernel;  // a copy, so that stores cannot alias its members
+    if constexpr (requires { Kernel::kTakesRuns; }) {
+      for (; first + kSimdLanes <= last; first += kSimdLanes) local(run_from(first));
+    }
 #pragma GCC ivdep
     for (int64_t item = first; item < last; ++item) {
       if constexpr (requires { local.prepare(item); }) {
@@ -64,6 +71,11 @@ void launch_reduction(const QueueAt<Bits>& queue, int64_t items, const Kernel& k
   std::mutex joining;
   share_out(queue, items, kItemsInRun, [&](int64_t first, int64_t last) {
     typename Kernel::Result part{};
+    if constexpr (requires { Kernel::kTakesRuns; }) {
+      const int64_t vectors = (last - first) / kSimdLanes;
+      if (vectors > 0) part = kernel(run_from(first), vectors);
+      first += vectors * kSimdLanes;
+    }
     for (int64_t item = first; item < last; ++item) part = Kernel::join(part, kernel(item));
     const std::lock_guard lock(joining);
     *result = Kernel::join(*result, part);

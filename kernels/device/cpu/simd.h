@@ -146,6 +146,24 @@ void store_run(T* array, Simd<int32_t> index, std::type_identity_t<Simd<T>> valu
   values.store(array + index[0]);
 }
 
+/// As `load_run`, for elements of four floats.
+inline Vec4<Simd<float>> load_fours(const float* array, Simd<int32_t> index) {
+  const auto every_other = []<int... Lane>(std::integer_sequence<int, Lane...>) {
+    return [](Simd<float> a, Simd<float> b) {
+      return Vec2<Simd<float>>(
+          Simd<float>::from_parts([&](int) { return __builtin_shufflevector(a.parts[0], b.parts[0], 2 * Lane...); }),
+          Simd<float>::from_parts(
+              [&](int) { return __builtin_shufflevector(a.parts[0], b.parts[0], 2 * Lane + 1 ...); }));
+    };
+  }(std::make_integer_sequence<int, kSimdLanes>{});
+  const auto part = [&](int64_t number) {
+    return Simd<float>::load(array + int64_t{4} * index[0] + number * kSimdLanes);
+  };
+  const auto [low, high] = std::pair(every_other(part(0), part(1)), every_other(part(2), part(3)));
+  const auto [x_z, y_w] = std::pair(every_other(low.x, high.x), every_other(low.y, high.y));
+  return {x_z.x, y_w.x, x_z.y, y_w.y};
+}
+
 /// `T` with `Real` for its numbers. It is a number, a Vector, or a struct whose one template parameter is its `Real`.
 template <class T, class Real>
 struct Rebound;

@@ -105,12 +105,14 @@ class ThreadPool::Workers {
   std::vector<std::jthread> threads_;  // last, so that they end first
 };
 
-ThreadPool::ThreadPool(int threads) : threads_(threads), workers_(std::make_unique<Workers>()) {}
+ThreadPool::ThreadPool(int threads) : threads_(threads) {}
 ThreadPool::~ThreadPool() = default;
 
 void ThreadPool::share_out(int64_t items, int64_t grain, Run run, const void* work) {
-  if (threads_ > 1 && items > grain)
+  if (threads_ > 1 && items > grain) {
+    if (!workers_) workers_ = std::make_unique<Workers>();
     return workers_->share_out({items, grain, (items + grain - 1) / grain, run, work}, threads_ - 1);
+  }
   for (int64_t first = 0; first < items; first += grain) run(work, first, std::min(first + grain, items));
 }
 

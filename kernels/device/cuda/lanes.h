@@ -34,6 +34,11 @@ SPINDRIFT_DEVICE void each(Action action, Values&&... values) {
 }
 
 template <class Action, class... Values>
+SPINDRIFT_DEVICE void each_of_first(int /*count*/, Action action, Values&&... values) {
+  each(action, values...);
+}
+
+template <class Action, class... Values>
 SPINDRIFT_DEVICE auto map(Action action, Values&&... values) {
   Varying<decltype(action(values.lanes[0]...)), kLanesIn<Values...>> results;
 #pragma unroll
