@@ -101,23 +101,30 @@ struct BinSprites {
   template <class Lanes>
   SPINDRIFT_PORTABLE void write_bits(uint32_t* words, int lines, const auto& firsts, const auto& lasts,
                                      auto along) const {
+    const auto lanes = Lanes::slots(0);
     if constexpr (Lanes::kRunsInOrder) {
       // A sprite has few lines, and one thread has all the lanes of a word.
       for (int line = 0; line < lines; ++line) std::fill_n(words + line * bins.stride, Lanes::kWidth / 32, 0);
-      const auto lanes = Lanes::slots(0);
-      return one_by_one(
+      one_by_one(
           map([](auto) { return true; }, lanes),
           [&](int lane, ivec2 first, ivec2 last) {
             for (int line = along(first); line <= along(last); ++line)
               words[line * bins.stride + lane / 32] |= 1U << lane % 32;
           },
           lanes, firsts, lasts);
-    }
-    for (int line = 0; line < lines; ++line, words += bins.stride) {
-      const auto bits = Lanes::ballot(
-          map([=](const auto& first, const auto& last) { return (along(first) <= line) & (along(last) >= line); },
-              firsts, lasts));
-      if (Lanes::leads()) for_each_word<decltype(bits)>([&](int word) { words[word] = word_of(bits, word); });
+    } else {
+      // Each lane has a bit for each of 32 lines, and gets one line's bits from all the lanes.
+      for (int start = 0; start < lines; start += 32) {
+        const auto from = [start](int line) {
+          return static_cast<uint32_t>(~uint64_t{0} << clamped(line - start, 0, 32));
+        };
+        each(
+            [&](int lane, ivec2 first, ivec2 last) {
+              const uint32_t bits = Lanes::transposed(from(along(first)) & ~from(along(last) + 1));
+              if (start + lane < lines) words[(start + lane) * bins.stride] = bits;
+            },
+            lanes, firsts, lasts);
+      }
     }
   }
 };

@@ -49,13 +49,13 @@ struct Lighting {
 
 // A sprite with its per-sprite shading terms worked out.
 struct Quad {
+  vec2 centre;
+  vec2 extent;
+  Float4 axes;  // how far across and up it one pixel to the right goes, and then one pixel up
   Float4 tint;
   Float4 glow;
   Float4 taper;  // the widths of its bottom and its top, as shares of the wider; then `lean` and `shown`
-  Float4 axes;   // how far across and up it one pixel to the right goes, and then one pixel up
   Detail detail;
-  vec2 centre;
-  vec2 extent;
   int traits;
   float blend;
   float distance;

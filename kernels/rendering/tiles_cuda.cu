@@ -10,6 +10,7 @@ namespace spindrift::kernels::cuda {
 namespace {
 
 constexpr int kThreads = 256;
+constexpr int kHalfWarp = kWarp / 2;
 constexpr int kWarps = kThreads / kWarp;
 constexpr int kTilePixels = kTileSide * kTileSide;
 constexpr int kPixelsInThread = kTilePixels / kThreads;
@@ -35,7 +36,7 @@ SPINDRIFT_DEVICE int warp() { return static_cast<int>(threadIdx.x / kWarp); }
 
 /// A thread's pixel within the tile. Four lanes in a row make a square, which the texture unit fetches together.
 SPINDRIFT_DEVICE ivec2 pixel_in_tile(int turn) {
-  const ivec2 patch(warp() % 4 * 2 + lane() / 16, turn * 2 + warp() / 4);
+  const ivec2 patch(warp() % 4 * 2 + lane() / kHalfWarp, turn * 2 + warp() / 4);
   return patch * kPatchSide + ivec2(lane() % 2 + lane() / 4 % 2 * 2, lane() / 2 % 2 + lane() / 8 % 2 * 2);
 }
 
@@ -94,21 +95,25 @@ class TileSprites {
 
 /// Lists the quads that touch each of this warp's two patches in a row, and returns how many this thread's patch has.
 SPINDRIFT_DEVICE int list_quads(Shared& shared, int patch_row, int quads) {
-  const uint32_t earlier = (1U << lane()) - 1;
-  int counts[2] = {};
+  const int half = lane() / kHalfWarp;
+  const uint32_t own_half = 0xFFFFU << half * kHalfWarp;
+  const uint32_t earlier = ((1U << lane()) - 1) & own_half;
+  const uint32_t own_patch = 1U << (warp() % 4 * 2 + half);
+  uint8_t* list = shared.lists[warp()][half];
+  int count = 0;
   __syncwarp();
-  for (int first = 0; first < quads; first += kWarp) {
-    const uint32_t touched = shared.patches[patch_row][first + lane()] >> (warp() % 4 * 2);
+  for (int first = 0; first < quads; first += 4 * kHalfWarp) {
 #pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      const bool touches = (touched & 1 << half) != 0;
+    for (int part = 0; part < 4; ++part) {
+      const int quad = first + part * kHalfWarp + lane() % kHalfWarp;
+      const bool touches = (shared.patches[patch_row][quad] & own_patch) != 0;
       const uint32_t all = __ballot_sync(kWholeWarp, touches);
-      if (touches) shared.lists[warp()][half][counts[half] + __popc(all & earlier)] = first + lane();
-      counts[half] += __popc(all);
+      if (touches) list[count + __popc(all & earlier)] = quad;
+      count += __popc(all & own_half);
     }
   }
   __syncwarp();
-  return lane() < 16 ? counts[0] : counts[1];
+  return count;
 }
 
 template <int Traits>
@@ -162,7 +167,7 @@ __global__ void __launch_bounds__(kThreads, (Traits & kSphere) != 0  ? 2
       auto own = layers[0];
       if (__all_sync(kWholeWarp, own.closed()) == 0) {
         const ivec2 at = corner + pixel_in_tile(turn);
-        const uint8_t* next = shared.lists[warp()][lane() / 16];
+        const uint8_t* next = shared.lists[warp()][lane() / kHalfWarp];
         const uint8_t* end = next + list_quads(shared, pixel_in_tile(turn).y / kPatchSide, quads);
         const auto blend = [&](auto traits_of) {
           for (bool is_done = own.closed(); next < end && !is_done; ++next) {

@@ -23,7 +23,8 @@ std::vector<size_t> roofs_over_each(const std::string& toml, double seconds = 0)
 
 std::string cube_at(std::string_view position, std::string_view direction = "[0, 1, 0]") {
   return fmt::format(
-      "[[mesh]]\nname = '{0}'\nprimitive = 'cube'\nposition = {0}\nsnow = {{ shelter = true, direction = {1} }}\n",
+      "[[mesh]]\nname = '{0}'\nprimitive = 'cube'\nposition = {0}\nsnow = {{ shelter = true, detail = 9, direction = "
+      "{1} }}\n",
       position, direction);
 }
 

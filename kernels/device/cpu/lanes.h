@@ -145,8 +145,6 @@ struct Lanes {
   /// Whether any lane of the packet is flagged, whichever thread has it.
   static bool vote(const Of<bool>& flags) { return any(flags); }
 
-  /// A bit for each lane of the packet.
-  static uint64_t ballot(const Of<bool>& flags) { return bits_of(flags); }
   /// Over all lanes of the threads that share a chunk.
   static uint32_t sum(Simd<uint32_t> values) {
     return fold_lanes([](auto a, auto b) { return a + b; }, values);

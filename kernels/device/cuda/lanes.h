@@ -126,9 +126,16 @@ struct Lanes {
 
   SPINDRIFT_DEVICE static void call(const auto& stage, auto& packet) { stage(packet); }
   SPINDRIFT_DEVICE static bool vote(const auto& flags) { return __any_sync(kWholeWarp, any(flags)) != 0; }
-  SPINDRIFT_DEVICE static uint32_t ballot(const auto& flags) {
-    static_assert(Count == 1);
-    return __ballot_sync(kWholeWarp, flags.lanes[0]);
+  /// Bit j of thread i becomes bit i of thread j.
+  SPINDRIFT_DEVICE static uint32_t transposed(uint32_t bits) {
+#pragma unroll
+    for (int stride = kWarp / 2; stride > 0; stride /= 2) {
+      const uint32_t low = ~0U / ((1U << stride) + 1);  // the places whose number lacks that bit
+      const uint32_t other = __shfl_xor_sync(kWholeWarp, bits, stride);
+      bits = (threadIdx.x & stride) != 0 ? (bits & ~low) | (other >> stride & low)
+                                         : (bits & low) | (other << stride & ~low);
+    }
+    return bits;
   }
   SPINDRIFT_DEVICE static uint32_t sum(uint32_t value) {
 #if __CUDA_ARCH__ >= 800
