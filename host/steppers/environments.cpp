@@ -122,9 +122,7 @@ class Builder {
     result.features.any_forces = result.plan == nullptr;
     result.features.any_colliders = selection.colliders.size() > 1;
     for (const uint32_t entry : selection.colliders) {
-      collider_table_[entry].shape.visit([&]<class Shape>(const Shape& /*shape*/) {
-        result.features.any_colliders |= !std::is_same_v<Shape, kernels::HalfSpace> || is_animated(entry);
-      });
+      result.features.any_colliders |= !collider_table_[entry].shape.holds<kernels::HalfSpace>() || is_animated(entry);
       result.features.meshes |= collider_table_[entry].mesh != nullptr;
     }
     for (const List* list : {&selection.flow, &selection.kicks, &selection.colliders})

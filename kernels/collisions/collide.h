@@ -28,9 +28,14 @@ struct Collide {
   ColliderList colliders;
   CollisionStep step;
 
-  SPINDRIFT_PORTABLE void operator()(auto& packet) const {
-    auto near = map([is_tree = has_tree()](auto time) { return is_tree & (time > 0); }, packet.seconds);
-    if (!has_tree()) find_near(near, packet);
+  template <class Lanes>
+  SPINDRIFT_PORTABLE void operator()(Packet<Lanes>& packet) const {
+    auto near = map([](auto) { return false; }, packet.seconds);
+    if (!has_tree()) {
+      find_near(near, packet);
+    } else if (!Lanes::kRunsInOrder || !find_near_in_tree(near, packet)) {
+      each([](auto& flag, auto time) { flag = time > 0; }, near, packet.seconds);
+    }
     for_colliding(near, packet, [&](auto& lanes) { this->resolve(lanes); });
   }
 
@@ -52,22 +57,45 @@ struct Collide {
     });
   }
 
+  SPINDRIFT_PORTABLE static Box bounds_of_chords(const auto& packet) {
+    return bounds_of(packet.seconds, packet.starts, packet.particles).with_rounding();
+  }
+
   SPINDRIFT_PORTABLE void find_near(auto& near, const auto& packet) const {
-    const Box chords =
-        colliders.tests_bounds ? bounds_of(packet.seconds, packet.starts, packet.particles).with_rounding() : Box{};
+    const Box chords = colliders.tests_bounds ? bounds_of_chords(packet) : Box{};
     for (int index = 0; index < colliders.size; ++index) {
-      const Collider& collider = colliders[index];
-      if (colliders.tests_bounds && !collider.may_meet(chords)) continue;
-      against(collider, [&](const auto shape, auto carried) {
-        each_of_first(
-            packet.used,
-            [=]<class Real>(auto& flag, const auto& particle, const auto& life, Real time, const auto& start) {
-              const Chord<Real> chord = carried(Chord<Real>{start.position, particle.position}, time, life);
-              flag |= shape.is_near(chord.from, chord.to) & (time > 0);
-            },
-            near, packet.particles, packet.lives, packet.seconds, packet.starts);
-      });
+      if (!colliders.tests_bounds || colliders[index].may_meet(chords)) flag_near(colliders[index], near, packet);
     }
+  }
+
+  /// Gives up if the packet is among many colliders, since its lanes then do better to search for themselves.
+  SPINDRIFT_PORTABLE bool find_near_in_tree(auto& near, const auto& packet) const {
+    constexpr int kMostTried = 6;
+    const ColliderTree& tree = *colliders.tree;
+    const Box chords = bounds_of_chords(packet);
+    const Box bent = chords.grown(chords.span() * tree.bend);
+    uint32_t found[kMostTried + 1];
+    int count = 0;
+    tree.tree.walk([&](uint32_t node) { return bent.meets(tree.tree.boxes[node]); },
+                   [&](uint32_t item) {
+                     if (colliders[tree.members[item]].may_meet(chords)) found[count++] = tree.members[item];
+                     return count <= kMostTried;
+                   });
+    if (count > kMostTried) return false;
+    while (count > 0) flag_near(colliders[found[--count]], near, packet);
+    return true;
+  }
+
+  SPINDRIFT_PORTABLE void flag_near(const Collider& collider, auto& near, const auto& packet) const {
+    against(collider, [&](const auto shape, auto carried) {
+      each_of_first(
+          packet.used,
+          [=]<class Real>(auto& flag, const auto& particle, const auto& life, Real time, const auto& start) {
+            const Chord<Real> chord = carried(Chord<Real>{start.position, particle.position}, time, life);
+            flag |= shape.is_near(chord.from, chord.to) & (time > 0);
+          },
+          near, packet.particles, packet.lives, packet.seconds, packet.starts);
+    });
   }
 
   template <class Real>

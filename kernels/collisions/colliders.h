@@ -135,6 +135,8 @@ struct alignas(16) Collider {
   Box bounds{};                     // of all that it passes through in the step
   float bend = 0;                   // how far its turning can bend a chord towards it, for each metre of the chord
 
+  SPINDRIFT_PORTABLE bool is_still_plane() const { return shape.holds<HalfSpace>() && !surface.moves; }
+
   /// Conservative, for chords in a box that is already `with_rounding`.
   template <class Real>
   SPINDRIFT_PORTABLE Bool<Real> may_meet(const BoxOf<Real>& chords) const {

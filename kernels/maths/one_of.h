@@ -34,6 +34,13 @@ class OneOf {
 
   SPINDRIFT_PORTABLE int kind() const { return kind_; }
 
+  template <class Kind>
+  SPINDRIFT_PORTABLE bool holds() const {
+    bool found = false;
+    for_each_kind([&]<class Other>(int number) { found |= std::is_same_v<Kind, Other> && number == kind_; });
+    return found;
+  }
+
   /// Becomes `value`, and returns the stored copy.
   template <class Kind>
   Kind& hold(const Kind& value) {

@@ -144,8 +144,12 @@ struct GeneralSteps {
       const StepFlow& step_flow = environment.flow.in_row(row)[0];
       const ForceList kicks = environment.kicks.in_row(row);
       if (steps.is_ragged) steps.time_lanes(moment, packet);
-      each([](auto& start, const auto& particle) { start = particle; }, packet.starts, packet.particles);
-      with_half_step(step_flow, steps.is_ragged, flow);
+      with_half_step(step_flow, steps.is_ragged, [&](auto half_step) {
+        each_of_first(
+            packet.used,
+            [=](auto& particle, auto& start, auto time) { start = particle, half_step(time).move(particle); },
+            packet.particles, packet.starts, packet.seconds);
+      });
       if (kicks.size > 0) Lanes::call(ApplyForces{kicks}, packet);
       with_half_step(step_flow, steps.is_ragged, flow);
       for (int limit = kicks.kind_ends[Force::Laws::kKinds - 2]; limit < kicks.size; ++limit)
@@ -159,7 +163,11 @@ struct GeneralSteps {
   SPINDRIFT_PORTABLE void finish(int row, Moment moment, Packet<Lanes>& packet) const {
     const ColliderList colliders = steps.emitter.environment.colliders.in_row(row);
     steps.finish<Events>(moment, steps.is_ragged, packet, [&](const CollisionStep& step) {
-      if (colliders.size > 0) Lanes::call(Collide<Events, Meshes>{colliders, step}, packet);
+      if (!Lanes::kInlinesStages && colliders.size == 1 && colliders[0].is_still_plane()) {
+        Lanes::call(HitPlane<Events>{colliders[0], step}, packet);
+      } else if (colliders.size > 0) {
+        Lanes::call(Collide<Events, Meshes>{colliders, step}, packet);
+      }
     });
   }
 };
