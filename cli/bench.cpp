@@ -13,7 +13,7 @@ namespace spindrift::cli {
 namespace {
 
 constexpr int kMostProfiledFrames = 10'000;
-/// Of the frames' time. An idle machine keeps threads waiting for far less.
+/// Of the time that they ran for. An idle machine keeps threads waiting for far less.
 constexpr double kMostWaiting = 0.1;
 
 /// One number of threads, and what it can move.
@@ -42,21 +42,20 @@ Json describe_times(const FrameTimes& times) {
 void warn_if_busy(const FrameTimes& times) {
   if (times.waiting_share <= kMostWaiting) return;
   notice(
-      fmt::format("the machine was too busy to measure: threads waited for a core for {:.0f}% of the frames' time; "
+      fmt::format("the machine was too busy to measure: threads waited for a core for {:.0f}% as long as they ran; "
                   "stop other work, or lower --threads",
                   100 * times.waiting_share));
 }
 
 Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_per_s, size_t cache_bytes) {
   FrameTimer timer(arguments, simulation, start_time(arguments, simulation.scene()));
-  const double started_at = simulation.time();
+  double started_at = simulation.time();
   FrameTimes times = timer.time();
   const size_t bytes = bytes_moved_by_frame(simulation);
   const double gb_per_s = static_cast<double>(bytes) / times.percentile(0.5) * 1e-6;
   const bool on_cpu = simulation.options().device == DeviceKind::cpu;
   Json result{{"alive", simulation.census().total.alive},
               {"threads", on_cpu ? Json(simulation.options().threads) : Json()},
-              {"time", started_at},
               {"hash", hex(simulation.hash())},
               {"bytes_moved", bytes},
               {"gb_per_s", gb_per_s},
@@ -65,8 +64,10 @@ Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_
               {"fits_in_cache", bytes * 2 / 3 <= cache_bytes}};
   if (arguments.draw) {
     timer.add_picture();
+    started_at = simulation.time();
     times = timer.time();
   }
+  result["time"] = started_at;
   timer.add_stages(times);
   warn_if_busy(times);
   result.update(describe_times(times));

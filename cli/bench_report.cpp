@@ -18,6 +18,8 @@ Json essentials_of(const Json& report) {
   for (const Json& result : report.at("results").get<std::vector<Json>>()) {
     kept["results"].push_back({{"alive", result.at("alive").get<int64_t>()},
                                {"threads", result.value("threads", Json())},
+                               {"time", result.value("time", Json())},
+                               {"frames", result.contains("samples_ms") ? result["samples_ms"].size() : 40},
                                {"frame_ms", result.at("frame_ms").get<double>()},
                                {"hash", result.at("hash").get<std::string>()},
                                {"stages", result.at("stages").get<std::map<std::string, double>>()}});
@@ -66,9 +68,11 @@ void print_emitters(const Json& result) {
 void print_result(const Json& result, bool names_threads) {
   const Json earlier = result.value("earlier", Json());
   const bool compared = earlier.is_object();
+  const bool ends_alike = compared && earlier["frames"] == result["samples_ms"].size() &&
+                          (earlier["time"].is_null() || earlier["time"] == result["time"]);
   fmt::print("\n{} alive{}, hash {}{}\n", result["alive"].get<int64_t>(),
              names_threads ? fmt::format(", --threads {}", result["threads"].get<int>()) : "", text_at(result, "hash"),
-             compared && earlier["hash"] != result["hash"] ? "; it was " + text_at(earlier, "hash") : "");
+             ends_alike && earlier["hash"] != result["hash"] ? "; it was " + text_at(earlier, "hash") : "");
   fmt::print("  a step and its records move {:.2f} MB at {:.1f} GB/s, {:.0f}% of a copy{}\n",
              result["bytes_moved"].get<double>() / 1e6, result["gb_per_s"].get<double>(),
              100 * result["share_of_copy"].get<double>(), result["fits_in_cache"] == true ? " (fits in cache)" : "");

@@ -53,16 +53,17 @@ void FrameTimer::run_frame() {
 }
 
 FrameTimes FrameTimer::time() {
-  const double waited_before = seconds_kept_waiting();
+  const ThreadTimes before = thread_times();
   FrameTimes times;
-  const double elapsed = milliseconds_for([&] {
-    if (paint_ || simulation_.options().device == DeviceKind::cpu) {
-      times = time_with_stages(arguments_.timed_frames);
-    } else {
-      times.samples = time_each(simulation_, arguments_.timed_frames, [this] { run_frame(); });
-    }
-  });
-  times.waiting_share = std::max(seconds_kept_waiting() - waited_before, 0.0) * 1e3 / elapsed;
+  if (paint_ || simulation_.options().device == DeviceKind::cpu) {
+    times = time_with_stages(arguments_.timed_frames);
+  } else {
+    times.samples = time_each(simulation_, arguments_.timed_frames, [this] { run_frame(); });
+  }
+  const ThreadTimes after = thread_times();
+  // Linux adds up the running time only at its ticks, so a short run may seem to have none.
+  constexpr double kTick = 0.01;
+  times.waiting_share = (after.waiting - before.waiting) / std::max(after.running - before.running, kTick);
   return times;
 }
 

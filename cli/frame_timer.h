@@ -15,7 +15,7 @@ struct FrameTimes {
 
   std::vector<double> samples;
   std::vector<Stage> stages;  // they add up to the median
-  /// How long the threads waited for a core, added up, as a share of the time that the frames took.
+  /// How long the threads waited for a core, as a share of how long they ran.
   double waiting_share = 0;
 
   double percentile(double share) const;

@@ -54,14 +54,14 @@ Machine describe_machine([[maybe_unused]] const Options& options) {
   return describe_cpu();
 }
 
-double seconds_kept_waiting() {
-  double total = 0;
+ThreadTimes thread_times() {
+  ThreadTimes total;
   std::error_code ignored;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
-    double running = 0;
-    double waiting = 0;
-    std::ifstream(thread.path() / "schedstat") >> running >> waiting;
-    total += waiting * 1e-9;
+    ThreadTimes nanoseconds;
+    std::ifstream(thread.path() / "schedstat") >> nanoseconds.running >> nanoseconds.waiting;
+    total.running += nanoseconds.running * 1e-9;
+    total.waiting += nanoseconds.waiting * 1e-9;
   }
   return total;
 }

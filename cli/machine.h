@@ -15,8 +15,12 @@ struct Machine {
 /// `options` are those of a simulation, with the device chosen.
 Machine describe_machine(const Options& options);
 
-/// The seconds that this process's threads have spent ready to run, with no core free for them.
-double seconds_kept_waiting();
+/// In seconds, summed over this process's threads.
+struct ThreadTimes {
+  double running = 0;
+  double waiting = 0;  // ready to run, with no core free
+};
+ThreadTimes thread_times();
 
 /// Waits for the device, and then starts or stops the recording of Nsight. On the CPU there is none to switch.
 void switch_profiler(Simulation& simulation, bool on);

@@ -20,7 +20,13 @@ ARM = r"\tf(?:add|sub|mul|div|sqrt|ml[as]|n?m(?:add|sub))\t"
 KERNELS = "kernels/CMakeFiles/spindrift_kernels_"
 WIDTHS = [
     # SSE2 has no fused multiply-add, so those are calls.
-    Width("SSE2", KERNELS + "128.dir", "objdump", X86 + r"ps .*xmm|PLT32.*instructions::mul_add", X86 + r"ss |PLT32\tfmaf"),
+    Width(
+        "SSE2",
+        KERNELS + "128.dir",
+        "objdump",
+        X86 + r"ps .*xmm|PLT32.*instructions::mul_add",
+        X86 + r"ss |PLT32\tfmaf",
+    ),
     Width("AVX2", KERNELS + "256.dir", "objdump", X86 + "ps .*ymm", X86 + "ss "),
     Width("AVX-512", KERNELS + "512.dir", "objdump", X86 + "ps .*zmm", X86 + "ss "),
     Width(
@@ -75,13 +81,17 @@ def shared_wide_code(width: Width, objects: list[Path], narrow: set[str]) -> lis
     return [
         f"{name} has wide instructions, and its name does not say so"
         for name, body in re.findall(r"^\w+ <(.*)>:\n((?:.+\n)*)", code, re.MULTILINE)
-        if name in narrow and re.search(r"\t(v\w+|sh[lr]x|sarx|andn|bls\w+|bzhi|mulx|rorx) ", body)
+        if name in narrow
+        and re.search(r"\t(v\w+|sh[lr]x|sarx|andn|bls\w+|bzhi|mulx|rorx) ", body)
     ]
 
 
 def main() -> None:
     build = Path(sys.argv[1])
-    libraries = [build / "host/libspindrift.a", *(build / WIDTHS[0].objects).rglob("*.o")]
+    libraries = [
+        build / "host/libspindrift.a",
+        *(build / WIDTHS[0].objects).rglob("*.o"),
+    ]
     narrow = set(re.findall(r" W (\S+)", output_of("nm", *libraries)))
     faults = []
     for width in WIDTHS:

@@ -100,7 +100,7 @@ std::string random_obstacles(int count, double reach, double height) {
         one_of({"'sphere'", "'box'", "'box'\nsize = [3, 0.1, 0.3]", "'capsule'", "'mesh'\nprimitive = 'cube'"}),
         one_of(
             {place(), fmt::format("{{ keys = [[0, {}], [{}, {}]], loop = true }}", place(), number(0.1, 3), place())}),
-        moving(pick(2) == 1 ? 900 : 90), number(0, 1), number(0, 1));
+        moving(pick(2) == 1 ? 9000 : 90), number(0, 1), number(0, 1));
   }
   return toml;
 }

@@ -77,7 +77,8 @@ Materials::Materials(const Scene& scene, const FileCache& cache)
 
     const bool is_lit = (own_traits & kernels::kLit) != 0;
     const float own_brightest = glm::compMax(vec3(peak) * packed->brightest_texels[place] + color_add);
-    const glm::vec4 mean = sheet.columns * sheet.rows == 1 && !is_lit ? sheet.levels.back().pixels[0] : glm::vec4(-1);
+    const bool may_be_dots = sheet.columns * sheet.rows == 1 && !is_lit && !emitter.mesh;
+    const glm::vec4 mean = may_be_dots ? sheet.levels.back().pixels[0] : glm::vec4(-1);
     setups.push_back({.align = static_cast<kernels::SpriteSetup::Align>(emitter.align),
                       .meets_meshes = scene.draws_meshes(),
                       .aspect = sheet.aspect,

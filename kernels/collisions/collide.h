@@ -101,7 +101,7 @@ struct Collide {
   template <class Real>
   SPINDRIFT_PORTABLE void resolve(Colliding<Real>& lanes) const {
     for (int impacts = 0;; ++impacts) {
-      const HitOf<Real> hit = find_hit(lanes);
+      const HitOf<Real> hit = find_hit(lanes, impacts == 0);
       Int<Real> pending = hit.collider;
       if (!any(pending >= 0) || impacts == kMaxImpacts) {
         if constexpr (Events) finish_trails(step, lanes);
@@ -152,7 +152,7 @@ struct Collide {
   }
 
   template <class Real>
-  SPINDRIFT_PORTABLE HitOf<Real> find_hit(const Colliding<Real>& lanes) const {
+  SPINDRIFT_PORTABLE HitOf<Real> find_hit(const Colliding<Real>& lanes, bool is_first) const {
     HitOf<Real> first{{kInfinity, vec3(0), 0}, -1, 0};
     for_each_candidate(lanes, [&](int index, Bool<Real> may_hit) {
       const auto keep = [&](Bool<Real> is_near, const HitOf<Real>& found) {
@@ -161,15 +161,22 @@ struct Collide {
         first = choose(is_near & is_sooner, found, first);
       };
       const Collider& collider = colliders[index];
-      if constexpr (Meshes) {
-        if (is_mesh(collider)) return keep(may_hit, this->sweep_mesh(index, may_hit, lanes));
+      Bool<Real> is_near = may_hit;
+      if (is_first || !is_mesh(collider)) {
+        this->against(collider, [&](const auto& shape, auto carried) {
+          const Chord<Real> chord =
+              carried(Chord<Real>{lanes.flight.from, lanes.particle.position}, lanes.flight.seconds, lanes.life);
+          is_near &= shape.is_near(chord.from, chord.to);
+          if (!is_mesh(collider) && any(is_near)) keep(is_near, {shape.sweep(chord.from, chord.to), index, 0});
+        });
       }
-      this->against(collider, [&](const auto& shape, auto carried) {
-        const Chord<Real> chord =
-            carried(Chord<Real>{lanes.flight.from, lanes.particle.position}, lanes.flight.seconds, lanes.life);
-        const Bool<Real> is_near = may_hit & shape.is_near(chord.from, chord.to);
-        if (any(is_near)) keep(is_near, {shape.sweep(chord.from, chord.to), index, 0});
-      });
+      if constexpr (Meshes) {
+        if (!is_mesh(collider)) return;
+        // A mesh's sweep follows its turning more closely than the tests that cull it. So each lane takes those tests
+        // for itself, and whether a neighbour passed them cannot matter.
+        is_near &= collider.may_meet(lanes.bounds());
+        keep(is_near, this->sweep_mesh(index, is_near, lanes));
+      }
     });
     return first;
   }
@@ -185,7 +192,7 @@ struct Collide {
       BoxOf<Real> chord{};
       BoxOf<Real> bent{};
       if (has_tree()) {
-        chord = BoxOf<Real>::at(lanes.flight.from).joined(BoxOf<Real>::at(lanes.particle.position)).with_rounding();
+        chord = lanes.bounds();
         bent = chord.grown(chord.span() * tree.bend);
       }
       tree.tree.walk([&](uint32_t node) { return !has_tree() || any(flies & bent.meets(tree.tree.boxes[node])); },

@@ -23,6 +23,9 @@ struct Colliding {
   FlightOf<Real> flight;  // of no duration, in a lane that has nothing more to hit
 
   SPINDRIFT_PORTABLE Bool<Real> flies() const { return flight.seconds > 0; }
+  SPINDRIFT_PORTABLE BoxOf<Real> bounds() const {
+    return BoxOf<Real>::at(flight.from).joined(BoxOf<Real>::at(particle.position)).with_rounding();
+  }
 };
 
 /// Calls `action(lanes)` on groups that cover every flagged lane.

@@ -129,6 +129,22 @@ TEST_P(Painting, StoppingEarlyMatchesBlendingEverySpriteInOrder) {
   }
 }
 
+// A GPU splits such a tile by depth.
+TEST_P(Painting, ACrowdedTileKeepsTheOrderOfItsSprites) {
+  const auto layer = [](const char* name, int depth, const char* color) {
+    return fmt::format("name = '{}'\nposition = [0, 0, {}]\ncolor = {}\nbursts = [{{ count = 3000 }}]\nsize = 9\n",
+                       name, depth, color);
+  };
+  const std::string next = "[[emitter]]\nimage = 'white.png'\n";
+  const Scene scene = squares(layer("a", 0, "[0, 1, 0, 3e-4]") + next + layer("b", 9, "[1, 0, 0, 3e-4]") + next +
+                              layer("c", -9, "[0, 0, 1, 3e-4]"));
+  const glm::vec4 pixel = paint(scene, 0, {16, 16}).at(8, 8);
+  const double passed = std::pow(1 - 3e-4, 3000);
+  EXPECT_NEAR(pixel.r, 1 - passed, 1e-3);
+  EXPECT_NEAR(pixel.g, (1 - passed) * passed, 1e-3);
+  EXPECT_NEAR(pixel.b, (1 - passed) * passed * passed, 1e-3);
+}
+
 TEST_P(Painting, AMillionSpritesLargerThanThePictureEndAtTheFirstFew) {
   const glm::ivec2 size = sized<glm::ivec2>({1920, 1080}, {192, 108});
   const std::string burst = fmt::format("bursts = [{{ count = {} }}]\n", sized(1000000, 20000));

@@ -24,9 +24,11 @@ std::vector<std::string> points_in(const std::string& usd, int frame) {
 
 class RandomScenes : public OnEachDevice {
  protected:
-  /// With memory that grows or with memory that is fixed, which must make no difference.
+  /// With memory that grows or with memory that is fixed, and at the widest or the narrowest vectors. Neither must
+  /// matter.
   static Simulation start_either(const std::string& toml) {
-    return Simulation(parse_scene(toml), {.device = GetParam(), .grows = pick(2) == 1});
+    return Simulation(parse_scene(toml),
+                      {.device = GetParam(), .vector_bits = pick(4) == 3 ? 128 : 0, .grows = pick(2) == 1});
   }
   static void check(const std::function<void()>& property) { check_property(sized(60, 15), property); }
 };
@@ -62,8 +64,9 @@ TEST_P(RandomScenes, FarCollidersAndFalloffsChangeNothing) {
   check([] {
     const std::string near =
         "[[emitter]]\nrate = 400\nlifetime = 1.5\nradial_speed = [0, 9]\nshape = { type = 'sphere', radius = 2 }\n"
+        "[[force]]\ntype = 'drag'\nfalloff = { position = [1, 0, 0], radius = 1 }\n"
         "[[force]]\ntype = 'gravity'\n[[collider]]\ntype = 'plane'\nposition = [0, -2, 0]\n" +
-        random_obstacles(1 + pick(11), 2);
+        random_obstacles(pick(2) == 0 ? 1 : 1 + pick(11), 2);
     const std::string far = random_obstacles(1 + pick(30), 20, 1e5) +
                             "[[force]]\ntype = 'noise'\nfalloff = { position = [0, 1e5, 0], radius = 9 }\n";
     RC_LOG() << near << far;

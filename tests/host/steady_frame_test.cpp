@@ -3,6 +3,7 @@
 #include "host/simulation/depth_sorter.h"
 #include "host/simulation/meshes.h"
 #include "host/simulation/scheduler.h"
+#include "kernels/device/cpu/thread_pool.h"
 #include "tests/host/busy_scene.h"
 #include "tests/host/on_host.h"
 
@@ -22,7 +23,6 @@ void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
-#include "kernels/device/cpu/thread_pool.h"
 
 namespace spindrift::tests {
 namespace {

@@ -208,6 +208,16 @@ TEST_P(Contacts, GiveOneEventForEachDeath) {
   EXPECT_GT(census.emitters[1].alive, 100);
 }
 
+TEST_P(Contacts, OfHundredsOfNeighboursHaveTheSameBitsAtTheNarrowestWidth) {
+  const Scene scene = parse_scene(R"([[emitter]]
+    shape = { type = "box", size = [0.8, 0.8, 0.8] }
+    bursts = [{ count = 5000 }]
+    contacts = { radius = 0.05 })");
+  Simulation narrow(scene, {.device = DeviceKind::cpu, .vector_bits = 128});
+  narrow.advance_to(0.02);
+  EXPECT_EQ(narrow.hash(), run(scene, 0.02).hash());
+}
+
 TEST_P(Contacts, HaveTheSameBitsWhateverTheThreadsTheVectorsAndTheWayThere) {
   Simulation jumped = run(kPour, 0.91);
   EXPECT_TRUE(jumped.has_history());

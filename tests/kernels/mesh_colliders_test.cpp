@@ -180,6 +180,25 @@ TEST_P(MeshColliders, KeepParticlesThatAreBornOnThemOutside) {
   EXPECT_LT(worst(states, [](const ParticleState& state) { return glm::length(state.position) - 1; }), 0.01);
 }
 
+TEST_P(MeshColliders, ThatSpinFastOrLoopAreMetAlikeHoweverTheyAreCulled) {
+  const auto far_spheres = [](int count) {
+    std::string toml;
+    while (count-- > 0) toml += fmt::format("[[collider]]\ntype = 'sphere'\nposition = [{}, 1e4, 0]\n", count);
+    return toml;
+  };
+  for (const char* motion :
+       {"rotation.keys = [[0, [0, 0, 0]], [1, [0, 6600, 0]]]",
+        "position = { keys = [[0.15, [0, 0, 0]], [0.2, [1, 0, 0]], [0.2291, [0, 0, 0]]], loop = true }"}) {
+    const std::string toml = fmt::format(
+        "[[emitter]]\nshape = {{ type = 'box', size = [3, 1, 3] }}\nrate = 6000\n"
+        "[[collider]]\ntype = 'mesh'\nprimitive = 'cube'\nscale = [2, 0.5, 0.1]\n{}\n",
+        motion);
+    const uint64_t alone = run(toml, 0.5).hash();
+    EXPECT_EQ(run(toml + far_spheres(3), 0.5).hash(), alone) << motion;
+    EXPECT_EQ(run(toml + far_spheres(14), 0.5).hash(), alone) << motion;
+  }
+}
+
 TEST_P(MeshColliders, SeekAndKeepCheckpointsOnlyWhileTheMeshIsTheSame) {
   constexpr std::string_view kShower = R"(
     force = [{ type = "gravity" }]

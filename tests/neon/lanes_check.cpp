@@ -52,12 +52,22 @@ int compare_one_vector(std::mt19937& generator) {
   return faults;
 }
 
+/// Sums that doubles round to exactly halfway between two floats, which a second rounding would get wrong.
+int compare_hard_sums() {
+  const vec3 cases[] = {{0x1.000002p0F, 0x1.fffffcp-25F, 0x1.000002p0F},
+                        {0x1.000002p-75F, 0x1.fffffcp-76F, 0x1.000004p-127F}};
+  int faults = 0;
+  for (const vec3 terms : cases)
+    faults += mul_add(Simd<float>(terms.x), terms.y, terms.z)[0] != std::fma(terms.x, terms.y, terms.z) ? 1 : 0;
+  return faults;
+}
+
 }  // namespace
 }  // namespace spindrift::kernels
 
 int main() {
   std::mt19937 generator(1);  // NOLINT: the same cases in every run
-  int faults = 0;
+  int faults = spindrift::kernels::compare_hard_sums();
   for (int round = 0; round < 20000; ++round) faults += spindrift::kernels::compare_one_vector(generator);
   std::printf("lanes: %d words differ between vectors and plain floats\n", faults);
   return faults == 0 ? 0 : 1;

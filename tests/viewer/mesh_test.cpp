@@ -121,6 +121,11 @@ TEST_P(MeshPicture, AMeshParticleSpinsAboutItsAxisOrFollowsItsVelocity) {
   EXPECT_NEAR(area("align = 'velocity'\nvelocity = [0, 0, 1]", 0), 0, 1);
 }
 
+TEST_P(MeshPicture, AMeshParticleIsDrawnBesideAdditiveDots) {
+  const char* dots = "[[emitter]]\nname = 'dots'\nrate = 9\nblend = 'additive'\ncolor = '#00ff00'\n";
+  EXPECT_NEAR(total_red(draw(fmt::format("{}mesh = 'quad'\nsize = 32\n{}", kOneParticle, dots), 0.5)), 1024, 1);
+}
+
 TEST_P(MeshPicture, EveryMeshParticleOfEveryBatchIsDrawnOnce) {
   for (const char* blend : {"opaque", "alpha", "additive"}) {
     const Picture picture = draw(fmt::format(R"(

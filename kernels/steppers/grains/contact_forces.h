@@ -89,7 +89,7 @@ class NeighbourCache {
     });
   }
 
-  SPINDRIFT_PORTABLE bool fits() const { return count_ <= kCapacity - kWordsIn<NativeReal>; }
+  SPINDRIFT_PORTABLE bool fits() const { return count_ <= kCapacity - kSpare; }
   SPINDRIFT_PORTABLE void add_to(auto& sum) {
     sum.add({{positions_[0], kCapacity}, {velocities_[0], kCapacity}}, 0, static_cast<int>(count_));
   }
@@ -97,6 +97,7 @@ class NeighbourCache {
  private:
   static constexpr int kCapacity = 272;
   static constexpr int kPiece = 8;
+  static constexpr int kSpare = 16;  // for the last piece that is written, and the widest vector that is read
 
   SPINDRIFT_PORTABLE static void copy(const TaggedArray& from, int axis, int64_t first, float* to) {
     memcpy(to, from.words + axis * from.stride + first, kPiece * sizeof(float));
