@@ -44,7 +44,7 @@ LEAST_SHARES = {
     r"run_stage<\S*(CommonSteps|GeneralSteps|HitPlane|Collide)<": 0.85,
     r"run_stage<\S*(ApplyForces|GiveBirth|StreamRecords)": 0.65,
     r"run<.*\b(AdvanceAlone|Advance)<": 0.75,
-    r"run<.*\b(CullSprites|ListSprites|SumContactForces|MoveGrains)>": 0.7,
+    r"run<.*\b(CullSprites|ListSprites|SumContactForces|MoveGrains)\b": 0.7,
     r"run<.*\b(ToneMap|PlaceVertices|PullVertices|FindExtremes)\b": 0.3,
     r"run<.*\bblend_tiles<": 0.6,
 }

@@ -12,6 +12,8 @@ class Arena {
  public:
   explicit Arena(kernels::Device& device) : device_(device) {}
 
+  const kernels::Device& device() const { return device_; }
+
   template <class T>
   T* allocate(size_t count) {
     constexpr size_t kAlignment = 128;

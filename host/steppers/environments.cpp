@@ -180,7 +180,8 @@ class Builder {
       if (is_animated(entry) ? source.reach() < kernels::kInfinity : source.collider.bounds.span() < kernels::kInfinity)
         tests_spared += is_animated(entry) ? 2 : 1;
     }
-    return tests_spared > 1;
+    // A warp still takes a test if any of its threads must.
+    return tests_spared > (arena_.device().is_cuda() ? 3 : 1);
   }
 
   /// Null unless the forces are all common.

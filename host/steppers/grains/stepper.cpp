@@ -140,9 +140,13 @@ class GrainStepper final : public Stepper {
     emitters_.stages.run("move grains", [&] {
       admit(kernels::end_of(step - 1) + start, moment.tick());
       device_.fill(cells.grid.starts, 0, cells.grid.entries * sizeof(uint32_t));
-      device_.for_each_chunk(static_cast<int>(cells.slots / kernels::MoveGrains::kGrains),
-                             kernels::MoveGrains{grain_slots(), row, moment, contacts_.radius / 1024, nudge_period_,
-                                                 cells.sorted, cells.kicks, cells.grid, cells.moved, cells.keys});
+      const auto launch = [&]<class Move>() {
+        device_.for_each_chunk(static_cast<int>(cells.slots / Move::kGrains),
+                               Move{grain_slots(), row, moment, contacts_.radius / 1024, nudge_period_, cells.sorted,
+                                    cells.kicks, cells.grid, cells.moved, cells.keys});
+      };
+      emitters_.environments.of(index_).features.meshes ? launch.operator()<kernels::MoveGrains<true>>()
+                                                        : launch.operator()<kernels::MoveGrains<false>>();
     });
   }
 

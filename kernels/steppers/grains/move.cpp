@@ -4,6 +4,7 @@
 
 namespace spindrift::kernels {
 
-SPINDRIFT_FOR_EACH_CHUNK(MoveGrains);
+SPINDRIFT_FOR_EACH_CHUNK(MoveGrains<false>);
+SPINDRIFT_FOR_EACH_CHUNK(MoveGrains<true>);
 
 }  // namespace spindrift::kernels

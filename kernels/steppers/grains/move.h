@@ -7,7 +7,8 @@
 
 namespace spindrift::kernels {
 
-/// An item is `kGrains` places in the arrays.
+/// An item is `kGrains` places in the arrays. `Meshes` is as in Features, and without it a GPU spills no registers.
+template <bool Meshes>
 struct MoveGrains {
   static constexpr int kGrains = 64;
   static constexpr int kLanes = 1;
@@ -64,7 +65,8 @@ struct MoveGrains {
         map([&](auto place) { return (kicks[place].word != 0) & (place < count); }, places),
         [&](Particle& particle, uint32_t slot) { particle.position += way_out(slot) * nudge; }, packet.particles,
         slots);
-    GeneralSteps<true, true>{{emitter, &emitter.events, moment, 1, row, true, true}}.finish(row, moment, packet);
+    GeneralSteps<true, compiles_in<Lanes>(Meshes)>{{emitter, &emitter.events, moment, 1, row, true, true}}.finish(
+        row, moment, packet);
     store(places, count, slots, sure_steps, packet);
   }
 
