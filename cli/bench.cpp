@@ -47,15 +47,24 @@ void warn_if_busy(const FrameTimes& times) {
                   100 * times.waiting_share));
 }
 
+void warn_if_unsteady(int64_t first, int64_t last) {
+  if (2 * std::min(first, last) >= std::max(first, last)) return;
+  notice(fmt::format(
+      "{} particles were alive at the first timed frame and {} at the last; lower --frames, or choose a --time", first,
+      last));
+}
+
 Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_per_s, size_t cache_bytes) {
   FrameTimer timer(arguments, simulation, start_time(arguments, simulation.scene()));
-  double started_at = simulation.time();
+  const double started_at = simulation.time();
+  const int64_t alive_at_start = simulation.census().total.alive;
   FrameTimes times = timer.time();
   const size_t bytes = bytes_moved_by_frame(simulation);
   const double gb_per_s = static_cast<double>(bytes) / times.percentile(0.5) * 1e-6;
   const bool on_cpu = simulation.options().device == DeviceKind::cpu;
   Json result{{"alive", simulation.census().total.alive},
               {"threads", on_cpu ? Json(simulation.options().threads) : Json()},
+              {"time", started_at},
               {"hash", hex(simulation.hash())},
               {"bytes_moved", bytes},
               {"gb_per_s", gb_per_s},
@@ -64,10 +73,9 @@ Json measure(const Arguments& arguments, Simulation& simulation, double copy_gb_
               {"fits_in_cache", bytes * 2 / 3 <= cache_bytes}};
   if (arguments.draw) {
     timer.add_picture();
-    started_at = simulation.time();
     times = timer.time();
   }
-  result["time"] = started_at;
+  warn_if_unsteady(alive_at_start, result["alive"]);
   timer.add_stages(times);
   warn_if_busy(times);
   result.update(describe_times(times));
@@ -97,18 +105,17 @@ Scene with_births_of(Scene scene, std::optional<std::string> name) {
 Json measure_emitters(const Arguments& arguments, const Scene& scene, const Options& options) {
   struct Cost {
     double milliseconds;
+    double spread;
     int64_t alive;
   };
   const auto cost_with = [&](const std::optional<std::string>& name) {
     Simulation simulation = start(with_births_of(scene, name), options);
     FrameTimer timer(arguments, simulation, start_time(arguments, scene));
-    FrameTimes times = timer.time();
-    const int64_t alive = simulation.census().total.alive;
-    if (arguments.draw) {
-      timer.add_picture();
-      times = timer.time();
-    }
-    return Cost{times.percentile(0.5), alive};
+    if (arguments.draw) timer.add_picture();
+    const FrameTimes times = timer.time();
+    warn_if_busy(times);
+    return Cost{times.percentile(0.5), (times.percentile(0.75) - times.percentile(0.25)) / 2,
+                simulation.census().total.alive};
   };
   const Cost empty = cost_with(std::nullopt);
   std::map<std::string, Cost> costs;
@@ -119,7 +126,8 @@ Json measure_emitters(const Arguments& arguments, const Scene& scene, const Opti
     const Cost without = emitter.parent ? costs.at(emitter.parent->emitter) : empty;
     emitters.push_back({{"name", emitter.name},
                         {"alive", with.alive - without.alive},
-                        {"adds_ms", with.milliseconds - without.milliseconds}});
+                        {"adds_ms", with.milliseconds - without.milliseconds},
+                        {"spread_ms", with.spread + without.spread}});
   }
   return {{"empty_frame_ms", empty.milliseconds}, {"emitters", emitters}};
 }
@@ -141,6 +149,7 @@ Json describe_run(const Arguments& arguments, const Setup& setup) {
   return {{"scene", std::filesystem::path(arguments.scene).stem().string()},
           {"settings", arguments.settings},
           {"picture", arguments.draw ? Json{size.x, size.y} : Json()},
+          {"sprites", arguments.draw ? Json(arguments.sprites) : Json()},
           {"version", version()},
           {"commit", commit()},
           {"device", describe_device(setup.options)},
@@ -165,6 +174,8 @@ void bench(const Arguments& arguments) {
   const std::vector<Setup> setups = measure_setups(arguments);
   if (profiled && setups.front().options.device != DeviceKind::cuda)
     notice("--profile-frames: Nsight records nothing, since the simulation is on the CPU");
+  if (!arguments.draw && (!arguments.size.empty() || arguments.sprites != "auto"))
+    notice("--size and --sprites change nothing without --draw");
   Json report = describe_run(arguments, setups.front());
   Json results = Json::array();
   for (const Scene& scene : scenes) {

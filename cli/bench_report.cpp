@@ -1,6 +1,7 @@
 #include "cli/bench_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -14,12 +15,14 @@ Json essentials_of(const Json& report) {
   Json kept{{"results", Json::array()}};
   for (const char* key : {"device", "commit", "scene"}) kept[key] = report.at(key).get<std::string>();
   kept["picture"] = report.at("picture");
+  kept["sprites"] = report.value("sprites", Json()).is_string() ? report["sprites"] : Json();
   kept["settings"] = report.value("settings", std::vector<std::string>());
   for (const Json& result : report.at("results").get<std::vector<Json>>()) {
     kept["results"].push_back({{"alive", result.at("alive").get<int64_t>()},
                                {"threads", result.value("threads", Json())},
                                {"time", result.value("time", Json())},
                                {"frames", result.contains("samples_ms") ? result["samples_ms"].size() : 40},
+                               {"busy", result.value("busy", false)},
                                {"frame_ms", result.at("frame_ms").get<double>()},
                                {"hash", result.at("hash").get<std::string>()},
                                {"stages", result.at("stages").get<std::map<std::string, double>>()}});
@@ -45,10 +48,18 @@ Json match_of(const Json& result, const Json& candidates, bool by_threads) {
 std::string settings_of(const Json& run) {
   std::string text;
   for (const Json& setting : run["settings"]) text += " --set " + setting.get<std::string>();
+  if (run["sprites"].is_string()) text += " --draw --sprites " + run["sprites"].get<std::string>();
   return text;
 }
 
 std::string text_at(const Json& object, const char* key) { return object[key].get<std::string>(); }
+
+std::string work_of(const Json& run) {
+  std::vector<int64_t> counts;
+  for (const Json& result : run["results"]) counts.push_back(result["alive"]);
+  return fmt::format("{} with {} alive and {}", text_at(run, "scene"), fmt::join(counts, ", "),
+                     run["picture"].is_null() ? "no picture" : "a picture of " + run["picture"].dump());
+}
 
 void print_times(std::string_view name, double median, double p95, double earlier) {
   fmt::print("  {:<16}{:>11.4f}{:>11.4f}", name, median, p95);
@@ -57,10 +68,10 @@ void print_times(std::string_view name, double median, double p95, double earlie
 }
 
 void print_emitters(const Json& result) {
-  fmt::print("  {:<16}{:>11}{:>11}\n", "emitter", "adds, ms", "alive");
+  fmt::print("  {:<16}{:>11}{:>11}{:>11}\n", "emitter", "adds, ms", "+/-", "alive");
   for (const Json& emitter : result["emitters"]) {
-    fmt::print("    {:<14}{:>11.4f}{:>11}\n", text_at(emitter, "name"), emitter["adds_ms"].get<double>(),
-               emitter["alive"].get<int64_t>());
+    fmt::print("    {:<14}{:>11.4f}{:>11.4f}{:>11}\n", text_at(emitter, "name"), emitter["adds_ms"].get<double>(),
+               emitter["spread_ms"].get<double>(), emitter["alive"].get<int64_t>());
   }
   fmt::print("  with no births, a frame takes {:.4f} ms\n", result["empty_frame_ms"].get<double>());
 }
@@ -76,7 +87,7 @@ void print_result(const Json& result, bool names_threads) {
   fmt::print("  a step and its records move {:.2f} MB at {:.1f} GB/s, {:.0f}% of a copy{}\n",
              result["bytes_moved"].get<double>() / 1e6, result["gb_per_s"].get<double>(),
              100 * result["share_of_copy"].get<double>(), result["fits_in_cache"] == true ? " (fits in cache)" : "");
-  fmt::print("  {} frames from {:.4g} s; the quickest took {:.4f} ms{}\n", result["samples_ms"].size(),
+  fmt::print("  timed {} from {:.4g} s; the quickest frame took {:.4f} ms{}\n", result["samples_ms"].size(),
              result["time"].get<double>(), result["least_ms"].get<double>(),
              result["busy"] == true ? "; the machine was too busy" : "");
   fmt::print("  {:<16}{:>11}{:>11}{}\n", "ms", "median", "p95", compared ? "     earlier   change" : "");
@@ -84,6 +95,12 @@ void print_result(const Json& result, bool names_threads) {
   for (const auto& stage : result["stages"].items()) {
     print_times("  " + stage.key(), stage.value(), result["stages_p95"][stage.key()],
                 compared ? earlier["stages"].value(stage.key(), 0.0) : 0);
+  }
+  if (compared) {
+    for (const auto& stage : earlier["stages"].items()) {
+      if (!result["stages"].contains(stage.key())) print_times("  " + stage.key(), 0, 0, stage.value());
+    }
+    if (earlier["busy"] == true) fmt::print("  the machine was too busy in the earlier run\n");
   }
   if (result.contains("emitters")) print_emitters(result);
 }
@@ -108,11 +125,15 @@ void compare_reports(Json& report, const Json& earlier) {
   for (Json& result : report["results"]) {
     result["earlier"] = same_work ? match_of(result, earlier["results"], by_threads) : Json();
     if (result["earlier"].is_null()) {
-      notice(fmt::format("--compare: the earlier run did not time {} with {} alive and the same {}--draw and --size",
-                         text_at(report, "scene"), result["alive"].get<int64_t>(), by_threads ? "--threads, " : ""));
+      notice(fmt::format(
+          "--compare: the earlier run did not time {} with {} alive and the same {}--draw and --size; it timed {}",
+          text_at(report, "scene"), result["alive"].get<int64_t>(), by_threads ? "--threads, " : "", work_of(earlier)));
     }
   }
-  report["earlier"] = {{"device", earlier["device"]}, {"commit", earlier["commit"]}, {"settings", earlier["settings"]}};
+  report["earlier"] = {{"device", earlier["device"]},
+                       {"commit", earlier["commit"]},
+                       {"settings", earlier["settings"]},
+                       {"sprites", earlier["sprites"]}};
 }
 
 void print_report(const Json& report) {

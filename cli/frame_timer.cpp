@@ -33,17 +33,20 @@ double milliseconds_for(const auto& work) {
 double FrameTimes::percentile(double share) const { return percentile_of(samples, share); }
 
 FrameTimer::FrameTimer(const Arguments& arguments, Simulation& simulation, double seconds)
-    : arguments_(arguments), simulation_(simulation) {
-  const double steps_per_second = simulation.scene().simulation.steps_per_second;
-  simulation.advance_to(seconds);
-  if (const double whole = simulation.time_after(0); whole < seconds - 1e-6 / steps_per_second)
-    simulation.advance_to(simulation.time_after(1));
-  for (int index = 0; index < kWarmUpFrames; ++index) run_frame();
+    : arguments_(arguments), simulation_(simulation), start_(seconds) {
+  warm_up();
 }
 
 void FrameTimer::add_picture() {
   paint_ = make_painter(arguments_, simulation_);
-  paint_(simulation_.time());
+  warm_up();
+}
+
+void FrameTimer::warm_up() {
+  simulation_.advance_to(start_);
+  const double early_steps = (start_ - simulation_.time_after(0)) * simulation_.scene().simulation.steps_per_second;
+  if (early_steps > 1e-6) simulation_.advance_to(simulation_.time_after(1));
+  for (int index = 0; index < kWarmUpFrames; ++index) run_frame();
 }
 
 void FrameTimer::run_frame() {

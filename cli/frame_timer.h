@@ -26,7 +26,7 @@ class FrameTimer {
   /// Takes the simulation to the first whole step from that time, and warms it up. Its frames have no picture.
   FrameTimer(const Arguments& arguments, Simulation& simulation, double seconds);
 
-  /// Adds the picture to the frames from now on.
+  /// Goes back to the start, and adds the picture to the frames.
   void add_picture();
   /// Runs `--frames` frames.
   FrameTimes time();
@@ -36,11 +36,13 @@ class FrameTimer {
   void profile(std::pair<int64_t, int64_t> range);
 
  private:
+  void warm_up();
   void run_frame();
   FrameTimes time_with_stages(int frames);
 
   const Arguments& arguments_;
   Simulation& simulation_;
+  double start_;
   std::function<void(double)> paint_;
 };
 

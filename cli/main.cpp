@@ -93,7 +93,7 @@ class CommandLine {
             ->allow_extra_args(false);
     command == &bench ? threads->delimiter(',') : threads->expected(1);
     app.add_option("--vector-bits", arguments_.vector_bits, "The CPU's vector width; its widest by default")
-        ->check(CLI::IsMember({128, 256, 512}));
+        ->check(CLI::IsMember({"128", "256", "512"}));
     app.add_flag("--json", arguments_.json, "Print one JSON object");
     return app;
   }

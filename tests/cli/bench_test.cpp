@@ -38,6 +38,16 @@ TEST_F(Bench, TimesTheFramesThatAreAskedForAndItsStagesAddUp) {
   EXPECT_NEAR(total, samples[3], 1e-9);
 }
 
+TEST_F(Bench, DrawsTheFramesThatItCountsAndSaysIfTheyAreUnlike) {
+  files.write("burst.toml", "emitter = [{ bursts = [{ count = 500 }], lifetime = 0.5 }]");
+  // A second run of that many frames would come after the burst.
+  const auto result = json_from("bench burst.toml --draw --size 32x32 --frames 26 --device cpu")["results"][0];
+  EXPECT_EQ(result["alive"], 500);
+  EXPECT_GT(result["stages"]["blend"], 0);
+  ASSERT_EQ(shell("spindrift bench burst.toml"), 0);
+  EXPECT_THAT(err(), HasSubstr("500 particles were alive at the first timed frame and 0 at the last"));
+}
+
 TEST_F(Bench, TakesAListOfThreadsAndAVectorWidth) {
   const std::string command = "bench fountain --count 2k --device cpu --vector-bits 128 --frames 2 --threads ";
   const auto report = json_from(command + "1,3");

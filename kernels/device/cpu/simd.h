@@ -91,23 +91,16 @@ struct Simd {
     return Simd<U>::from_parts([this](int part) { return reinterpret_cast<Register<U>>(parts[part]); });
   }
 
-#define SPINDRIFT_LANEWISE(...)                               \
-  {                                                           \
-    return from_parts([&](int part) { return __VA_ARGS__; }); \
-  }
-#define SPINDRIFT_OPERATOR(sign)                                                                            \
-  friend Simd operator sign(Simd a, Simd b)                                                                 \
-      SPINDRIFT_LANEWISE(a.parts[part] sign b.parts[part]) friend Simd& operator sign##=(Simd& a, Simd b) { \
-    return a = a sign b;                                                                                    \
-  }
-#define SPINDRIFT_COMPARISON(sign)           \
-  friend Mask operator sign(Simd a, Simd b)  \
-    requires(kParts == 1)                    \
-  {                                          \
-    return Mask(a.parts[0] sign b.parts[0]); \
-  }
-
   // clang-format off
+  // NOLINTBEGIN(bugprone-macro-parentheses): these are declarations
+#define SPINDRIFT_LANEWISE(...) { return from_parts([&](int part) { return __VA_ARGS__; }); }
+#define SPINDRIFT_OPERATOR(sign)                                                                 \
+  friend Simd operator sign(Simd a, Simd b) SPINDRIFT_LANEWISE(a.parts[part] sign b.parts[part]) \
+  friend Simd& operator sign##=(Simd& a, Simd b) { return a = a sign b; }
+#define SPINDRIFT_COMPARISON(sign) \
+  friend Mask operator sign(Simd a, Simd b) requires(kParts == 1) { return Mask(a.parts[0] sign b.parts[0]); }
+  // NOLINTEND(bugprone-macro-parentheses)
+
   SPINDRIFT_OPERATOR(+) SPINDRIFT_OPERATOR(-) SPINDRIFT_OPERATOR(*) SPINDRIFT_OPERATOR(/)
   SPINDRIFT_OPERATOR(&) SPINDRIFT_OPERATOR(|) SPINDRIFT_OPERATOR(^)
   SPINDRIFT_COMPARISON(<) SPINDRIFT_COMPARISON(<=) SPINDRIFT_COMPARISON(==)
