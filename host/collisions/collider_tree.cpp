@@ -1,5 +1,7 @@
 #include "host/collisions/collider_tree.h"
 
+#include <glm/glm.hpp>
+
 #include <algorithm>
 
 #include "host/geometry/box_trees.h"
