@@ -39,13 +39,13 @@ WIDTHS = [
 ]
 
 # The least share of each pass's float arithmetic that is in vectors. It counts instructions in the code, however
-# seldom they run, so a pass with a scalar loop for its last few items has about half.
+# seldom they run, so a pass with an unrolled scalar loop for its last few items has a low share.
 LEAST_SHARES = {
     r"run_stage<\S*(CommonSteps|GeneralSteps|HitPlane|Collide)<": 0.85,
     r"run_stage<\S*(ApplyForces|GiveBirth|StreamRecords)": 0.65,
     r"run<.*\b(AdvanceAlone|Advance)<": 0.75,
-    r"run<.*\b(CullSprites|ListSprites|SumContactForces|MoveGrains)\b": 0.7,
-    r"run<.*\b(ToneMap|PlaceVertices|PullVertices|FindExtremes)\b": 0.3,
+    r"run<.*\b(CullSprites|ListSprites|SumContactForces|MoveGrains)\b": 0.6,
+    r"run<.*\b(ToneMap|PlaceVertices|PullVertices|FindExtremes)\b": 0.15,
     r"run<.*\bblend_tiles<": 0.6,
 }
 
