@@ -22,7 +22,6 @@ struct FlightOf {
   /// The duration of the chord. It can differ from `seconds`, which a bounce takes from the parabola and not the chord.
   Real chord_seconds;
 };
-using Flight = FlightOf<float>;
 
 template <class Real>
 SPINDRIFT_PORTABLE FlightOf<Real> flight_from(const ParticleOf<Real>& start, const ParticleOf<Real>& end,

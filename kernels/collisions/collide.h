@@ -73,7 +73,7 @@ struct Collide {
     constexpr int kMostTried = 6;
     const ColliderTree& tree = *colliders.tree;
     const Box chords = bounds_of_chords(packet);
-    const Box bent = chords.grown(chords.span() * tree.bend);
+    const Box bent = chords.bent(tree.bend);
     uint32_t found[kMostTried + 1];
     int count = 0;
     tree.tree.walk([&](uint32_t node) { return bent.meets(tree.tree.boxes[node]); },
@@ -193,7 +193,7 @@ struct Collide {
       BoxOf<Real> bent{};
       if (has_tree()) {
         chord = lanes.bounds();
-        bent = chord.grown(chord.span() * tree.bend);
+        bent = chord.bent(tree.bend);
       }
       tree.tree.walk([&](uint32_t node) { return !has_tree() || any(flies & bent.meets(tree.tree.boxes[node])); },
                      [&](uint32_t item) {

@@ -140,7 +140,7 @@ struct alignas(16) Collider {
   /// Conservative, for chords in a box that is already `with_rounding`.
   template <class Real>
   SPINDRIFT_PORTABLE Bool<Real> may_meet(const BoxOf<Real>& chords) const {
-    return chords.grown(chords.span() * bend).meets(bounds);
+    return chords.bent(bend).meets(bounds);
   }
 };
 

@@ -11,14 +11,10 @@ namespace spindrift::kernels {
 #ifdef __CUDACC__
 using NativeReal = float;
 SPINDRIFT_PORTABLE int32_t lane_numbers() { return 0; }
-SPINDRIFT_PORTABLE uint32_t sum_of_lanes(uint32_t value) { return value; }
 #else
 /// As many floats as one thread works on at once.
 using NativeReal = cpu::Simd<float>;
 SPINDRIFT_PORTABLE Int<NativeReal> lane_numbers() { return Int<NativeReal>::counting(); }
-SPINDRIFT_PORTABLE uint32_t sum_of_lanes(Uint<NativeReal> values) {
-  return fold_lanes([](auto a, auto b) { return a + b; }, values);
-}
 #endif
 
 constexpr int kNativeLanes = sizeof(NativeReal) / sizeof(float);

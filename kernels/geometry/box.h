@@ -23,6 +23,8 @@ struct alignas(sizeof(Real) < 8 ? 8 : alignof(Real)) BoxOf {
     return {low.with(other.low, Least{}), high.with(other.high, Greatest{})};
   }
   SPINDRIFT_PORTABLE BoxOf grown(auto margin) const { return {low - margin, high + margin}; }
+  /// Holds the chords of this box once each is bent aside by that share of its length.
+  SPINDRIFT_PORTABLE BoxOf bent(float share) const { return grown(span() * share); }
   /// Grown by far more than the rounding error of any test on points in it.
   SPINDRIFT_PORTABLE BoxOf with_rounding() const {
     return grown(greatest_of(magnitudes(low) + magnitudes(high)) * 0x1p-14F);

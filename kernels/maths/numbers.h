@@ -58,6 +58,7 @@ SPINDRIFT_PORTABLE Like<From, T> bits_as(From value) {
 }
 
 SPINDRIFT_PORTABLE bool any(bool flag) { return flag; }
+SPINDRIFT_PORTABLE uint32_t sum_of_lanes(uint32_t value) { return value; }
 SPINDRIFT_PORTABLE int highest_lane(int value) { return value; }
 
 /// Calls `action` with the plain values of each flagged lane, for work that has no vector form.

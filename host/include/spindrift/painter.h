@@ -34,7 +34,7 @@ struct SpriteList {
 vec3 filmic_curve(vec3 light);
 
 /// To draw a picture, call `begin`, let any other renderer draw its part, and call `finish`. Drawing waits for the
-/// device only to count the sprites in view: for a list, or if the scene has room for more of them than the picture has
+/// device only for a list of the sprites in view, or if the scene has room for more of them than the picture has
 /// pixels. Memory grows with their number, never with their sizes.
 class Painter {
  public:

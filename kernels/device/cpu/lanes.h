@@ -146,9 +146,7 @@ struct Lanes {
   static bool vote(const Of<bool>& flags) { return any(flags); }
 
   /// Over all lanes of the threads that share a chunk.
-  static uint32_t sum(Simd<uint32_t> values) {
-    return fold_lanes([](auto a, auto b) { return a + b; }, values);
-  }
+  static uint32_t sum(Simd<uint32_t> values) { return sum_of_lanes(values); }
 
   /// A barrier for the threads that share a chunk: `__syncwarp` on a GPU.
   static void converge() {}

@@ -227,6 +227,9 @@ T fold_lanes(auto join, Simd<T> values) {
   }
 }
 
+inline uint32_t sum_of_lanes(Simd<uint32_t> values) {
+  return fold_lanes([](auto a, auto b) { return a + b; }, values);
+}
 inline int highest_lane(Simd<int32_t> values) {
   return fold_lanes([](auto a, auto b) { return greater(a, b); }, values);
 }
